@@ -1,105 +1,93 @@
+import { roundUp } from '../core/arrays.ts';
 import { PANEL } from './kernels.ts';
-import { columnSquares, type Matrix, multiply, transpose, zeros } from './matrix.ts';
-import { type Padded, scratch } from './scratch.ts';
+import { gramOf, type Matrix } from './matrix.ts';
+import { type Padded, type Scratch, scratch } from './scratch.ts';
+import { asSymmetric, type Symmetric } from './symmetric.ts';
 
-import { dot } from './vector.ts';
-
-type Kernels = ReturnType<typeof scratch>['kernels'];
-
-/**
- * Forward substitution with Uᵀ on the rows of `target`, a panel of rows at a time. The factorisation is the same
- * recurrence with U as its own target, so `pivot` may fail and `span` names the columns that a panel needs.
- */
-function substitute(
-  kernels: Kernels,
-  upper: Padded,
-  target: Padded,
-  span: (panel: number) => [from: number, to: number],
-  pivot: (row: number) => number,
-): boolean {
-  for (let panel = 0; panel < upper.rows; panel += PANEL) {
-    const [from, to] = span(panel);
-    const end = Math.min(panel + PANEL, upper.rows);
-    const eliminate = (row: number, rows: number, first: number) => {
-      const [c, a, b] = [target.address(row, from), upper.address(first, row), target.address(first, from)];
-      kernels.multiply(c, target.step, a, 8, upper.step, b, target.step, rows, row - first, to - from, -1, 1);
-    };
-    eliminate(panel, end - panel, 0);
-    for (let row = panel; row < end; row++) {
-      eliminate(row, 1, panel);
-      const divisor = pivot(row);
-      if (!(divisor > 0 && divisor < Infinity)) return false;
-      kernels.scale(target.address(row, from), to - from, 1 / divisor);
-    }
-  }
-  return true;
-}
-
-/** A symmetric positive definite matrix A, held as UᵀU. */
+/** A symmetric positive definite matrix A, as UᵀU. U stays in the scratch memory, and is made anew if that was reused. */
 export class Cholesky {
-  /** `upper` keeps the padding of its rows, so that it is copied in one piece. Below the diagonal lie leftovers. */
-  private constructor(private readonly upper: Matrix) {}
+  private held!: Scratch;
 
-  /** Factors A + diag(shift), or gives nothing if that is not positive definite. */
-  static of(matrix: Matrix, shift?: Float64Array): Cholesky | undefined {
-    const size = matrix.rows;
-    const { matrices, kernels, heap } = scratch([size, size]);
+  private constructor(
+    private readonly matrix: Symmetric,
+    private readonly shift?: Float64Array,
+  ) {}
+
+  /** Factors A + diag(shift), or gives nothing if that is not positive definite. Neither may change afterwards. */
+  static of(matrix: Matrix | Symmetric, shift?: Float64Array): Cholesky | undefined {
+    const factor = new Cholesky('upper' in matrix ? matrix : asSymmetric(matrix), shift);
+    return factor.decompose() ? factor : undefined;
+  }
+
+  private decompose(): boolean {
+    const { size, stride } = this.matrix;
+    const source = this.matrix.upper();
+    this.held = scratch([size, size], [1, size + 1]);
+    const { matrices, kernels, heap } = this.held;
     const [upper] = matrices;
-    upper.write(heap, matrix.data);
-    if (shift) for (let i = 0; i < size; i++) heap[upper.address(i, i) / 8] += shift[i];
-    const pivot = (row: number) => Math.sqrt(heap[upper.address(row, row) / 8]);
-    const definite = substitute(kernels, upper, upper, (panel) => [panel, size], pivot);
-    return definite
-      ? new Cholesky({ rows: size, columns: upper.step / 8, data: heap.slice(upper.at / 8, upper.address(size) / 8) })
-      : undefined;
+    upper.write(heap, source, stride);
+    if (this.shift) for (let i = 0; i < size; i++) heap[upper.address(i, i) / 8] += this.shift[i];
+    kernels.factor(upper.at, upper.step, size);
+    // Solving takes two rows at a time, so an odd size gains a row of the identity.
+    for (let i = 0; size % 2 && i <= size; i++) heap[upper.address(i, size) / 8] = Number(i === size);
+    return Number.isFinite(this.logDeterminant());
+  }
+
+  /** U, room for a vector, and then room for a matrix of this many columns. */
+  private resident(columns = 0): Scratch {
+    const { size } = this.matrix;
+    if (!this.held.isCurrent()) this.decompose();
+    // The same plan begins at the same address, so U stays where it is.
+    if (columns > 0) this.held = scratch([size, size], [1, size + 1], [size, columns]);
+    return this.held;
   }
 
   /** A⁻¹ b. */
   solve(b: Float64Array): Float64Array {
-    const { rows: size, columns: stride, data } = this.upper;
-    const x = b.slice();
-    for (let i = 0; i < size; i++) {
-      const row = i * stride;
-      const value = x[i] / data[row + i];
-      x[i] = value;
-      for (let j = i + 1; j < size; j++) x[j] -= value * data[row + j];
-    }
-    for (let i = size - 1; i >= 0; i--) x[i] = (x[i] - dot(data, x, i * stride, i + 1)) / data[i * stride + i];
-    return x;
+    const { matrices, kernels, heap } = this.resident();
+    const [upper, vector] = matrices;
+    heap.set(b, vector.at / 8);
+    heap[vector.at / 8 + b.length] = 0;
+    kernels.solve(upper.at, upper.step, roundUp(b.length, 2), vector.at);
+    return heap.slice(vector.at / 8, vector.at / 8 + b.length);
+  }
+
+  private whitened(b?: Matrix): { target: Padded; heap: Float64Array } {
+    const { size } = this.matrix;
+    const { matrices, kernels, heap } = this.resident(b?.columns ?? size);
+    const [upper, , target] = matrices;
+    if (b) target.write(heap, b.data);
+    else target.clear(heap);
+    for (let i = 0; !b && i < size; i++) heap[target.address(i, i) / 8] = 1;
+    kernels.whiten(upper.at, upper.step, size, target.at, target.step, b ? b.columns : PANEL, Number(!b));
+    return { target, heap };
   }
 
   /** V = U⁻ᵀB, so that VᵀV = BᵀA⁻¹B. Without B, the identity stands in. */
   whiten(b?: Matrix): Matrix {
-    const { rows: size, columns: stride, data } = this.upper;
-    const columns = b?.columns ?? size;
-    const { matrices, kernels, heap } = scratch([size, size], [size, columns]);
-    const [upper, target] = matrices;
-    heap.set(data, upper.at / 8);
-    target.write(heap, (b ?? identity(size)).data);
-    const span = (panel: number): [number, number] => [0, b ? columns : panel + PANEL];
-    substitute(kernels, upper, target, span, (row) => data[row * stride + row]);
+    const { target, heap } = this.whitened(b);
     return target.read(heap);
   }
 
   inverse(): Matrix {
-    const root = this.whiten();
-    return multiply(transpose(root), root);
+    return gramOf(this.whiten());
   }
 
-  inverseDiagonal(): Float64Array {
-    return columnSquares(this.whiten());
+  /** The diagonal of A⁻¹, or of BᵀA⁻¹B. */
+  inverseDiagonal(b?: Matrix): Float64Array {
+    const { target, heap } = this.whitened(b);
+    const squares = new Float64Array(target.columns);
+    for (let row = 0; row < target.rows; row++) {
+      const [from, filled] = [target.address(row) >> 3, b ? b.columns : row + 1];
+      for (let j = 0; j < filled; j++) squares[j] += heap[from + j] * heap[from + j];
+    }
+    return squares;
   }
 
   logDeterminant(): number {
-    const { rows: size, columns: stride, data } = this.upper;
+    const { matrices, heap } = this.resident();
     let total = 0;
-    for (let i = 0; i < size; i++) total += 2 * Math.log(data[i * stride + i]);
+    for (let i = 0; i < this.matrix.size; i++) total += 2 * Math.log(heap[matrices[0].address(i, i) / 8]);
     return total;
   }
-}
-
-function identity(size: number): Matrix {
-  const matrix = zeros(size, size);
-  for (let i = 0; i < size; i++) matrix.data[i * size + i] = 1;
-  return matrix;
 }

@@ -3,7 +3,7 @@ import { indices, sum } from '../core/arrays.ts';
 import { Cholesky } from './cholesky.ts';
 import {
   columnSquares,
-  diagonalOf,
+  gramOf,
   type Matrix,
   multiply,
   submatrix,
@@ -11,6 +11,7 @@ import {
   transpose,
   transposeTimesVector,
 } from './matrix.ts';
+import { asSymmetric, principalSubmatrix, type Symmetric, symmetricDiagonal, symmetricTimes } from './symmetric.ts';
 import { addScaled } from './vector.ts';
 
 export interface Factor {
@@ -24,18 +25,18 @@ export interface Curvature {
   times(v: Float64Array): Float64Array;
   /** Factors the matrix plus diag(shift), for a positive shift. Gives nothing if rounding makes that indefinite. */
   factor(shift: Float64Array): Factor | undefined;
-  /** The rows and columns at these positions. */
+  /** The rows and columns at these rising positions. */
   select(at: Int32Array): Curvature;
   whole(): Matrix;
 }
 
-export function wholeCurvature(matrix: Matrix): Curvature {
+export function wholeCurvature(matrix: Symmetric): Curvature {
   return {
-    diagonal: diagonalOf(matrix),
-    times: (v) => timesVector(matrix, v),
+    diagonal: symmetricDiagonal(matrix),
+    times: (v) => symmetricTimes(matrix, v),
     factor: (shift) => Cholesky.of(matrix, shift),
-    select: (at) => wholeCurvature(submatrix(matrix, at, at)),
-    whole: () => matrix,
+    select: (at) => wholeCurvature(at.length === matrix.size ? matrix : asSymmetric(principalSubmatrix(matrix, at))),
+    whole: () => principalSubmatrix(matrix, indices(matrix.size)),
   };
 }
 
@@ -46,7 +47,7 @@ export function rowSpaceCurvature(j: Matrix): Curvature {
     times: (v) => transposeTimesVector(j, timesVector(j, v)),
     factor: (shift) => woodbury(j, shift),
     select: (at) => rowSpaceCurvature(submatrix(j, indices(j.rows), at)),
-    whole: () => multiply(transpose(j), j),
+    whole: () => gramOf(j),
   };
 }
 
@@ -62,7 +63,7 @@ function woodbury(j: Matrix, shift: Float64Array): Factor | undefined {
       const direct = v.map((value, i) => value / shift[i]);
       return addScaled(direct, -1, transposeTimesVector(b, inner.solve(timesVector(b, v))));
     },
-    inverseDiagonal: () => columnSquares(inner.whiten(b)).map((value, i) => Math.max(0, 1 / shift[i] - value)),
+    inverseDiagonal: () => inner.inverseDiagonal(b).map((value, i) => Math.max(0, 1 / shift[i] - value)),
     logDeterminant: () => inner.logDeterminant() + sum(shift.map(Math.log)),
   };
 }

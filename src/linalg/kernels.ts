@@ -1,5 +1,5 @@
 /** Float64 matrix kernels. Sizes are arguments, so a search over many shapes compiles them once. */
-import { bitAnd, type Int, kernel, loop, plus, times } from '../wasm/code.ts';
+import { bitAnd, type Int, type Kernel, kernel, loop, plus, times } from '../wasm/code.ts';
 import { f64, VECTOR_BYTES } from '../wasm/lanes.ts';
 import { programs } from '../wasm/program.ts';
 import { productTile, storeTile, TILE_ROWS, tileVectors } from '../wasm/tile.ts';
@@ -13,7 +13,7 @@ export const panelColumn = (panels: Int, column: Int, columnBytes: Int): Int =>
   plus(plus(panels, times(bitAnd(column, -PANEL), columnBytes)), times(bitAnd(column, PANEL - 1), f64.bytes));
 
 /** C = factor · A · B, added to the old C if `keep` is 1. Steps are in bytes. */
-const multiply = () =>
+export const multiplyKernel = (): Kernel =>
   kernel(
     {
       c: 'i32',
@@ -78,15 +78,7 @@ const gram = () =>
     },
   );
 
-const scale = () =>
-  kernel({ at: 'i32', count: 'i32', factor: 'f64' }, ({ at, count, factor }) =>
-    loop(at, plus(at, times(count, f64.bytes)), VECTOR_BYTES, (pointer) =>
-      f64.store(pointer, 0, f64.mul(f64.load(pointer), f64.splat(factor))),
-    ),
-  );
-
-export const matrixProgram = programs<void, 'multiply' | 'gram' | 'scale'>(() => ({
-  multiply: multiply(),
+export const matrixProgram = programs<void, 'multiply' | 'gram'>(() => ({
+  multiply: multiplyKernel(),
   gram: gram(),
-  scale: scale(),
 }));

@@ -56,6 +56,8 @@ export function columnSquares({ rows, columns, data }: Matrix): Float64Array {
 
 // Long sums are taken in pieces that stay in the cache.
 const DEPTH_PIECE = 256;
+/** The rows of a triangle that are multiplied together. */
+const BAND = 16;
 
 /** A · B. */
 export function multiply(a: Matrix, b: Matrix): Matrix {
@@ -70,4 +72,23 @@ export function multiply(a: Matrix, b: Matrix): Matrix {
     kernels.multiply(result.at, result.step, aAt, left.step, 8, bAt, right.step, a.rows, depth, b.columns, 1, 1);
   }
   return result.read(heap);
+}
+
+/** Aᵀ · A, at half the cost of a product. */
+export function gramOf(a: Matrix): Matrix {
+  const size = a.columns;
+  const { matrices, kernels, heap } = scratch([Math.min(a.rows, DEPTH_PIECE), size], [size, size]);
+  const [piece, result] = matrices;
+  result.clear(heap);
+  for (let from = 0; from < a.rows; from += DEPTH_PIECE) {
+    const depth = Math.min(DEPTH_PIECE, a.rows - from);
+    piece.write(heap, a.data.subarray(from * size, (from + depth) * size));
+    for (let row = 0; row < size; row += BAND) {
+      const [c, own, rows] = [result.address(row, row), piece.address(0, row), Math.min(BAND, size - row)];
+      kernels.multiply(c, result.step, own, 8, piece.step, own, piece.step, rows, depth, size - row, 1, 1);
+    }
+  }
+  const gram = result.read(heap);
+  for (let i = 0; i < size; i++) for (let j = 0; j < i; j++) gram.data[i * size + j] = gram.data[j * size + i];
+  return gram;
 }

@@ -2,6 +2,7 @@
 import { roundUp } from '../core/arrays.ts';
 import { type Callable, MemoryPlan } from '../wasm/program.ts';
 import { matrixProgram, PANEL } from './kernels.ts';
+import { triangularProgram } from './triangular.ts';
 
 /** Stored row by row. */
 export interface Matrix {
@@ -31,15 +32,24 @@ export class Padded {
   }
 
   clear(heap: Float64Array): void {
-    heap.fill(0, this.at / 8, this.address(this.rows) / 8);
+    this.view(heap).fill(0);
   }
 
-  write(heap: Float64Array, data: Float64Array): void {
-    const { rows, columns } = this;
-    for (let row = 0, to = this.at >> 3; row < rows; row++, to += this.step >> 3) {
-      heap.set(data.subarray(row * columns, (row + 1) * columns), to);
-      for (let padding = columns; padding < this.step >> 3; padding++) heap[to + padding] = 0;
-    }
+  /** The rows of `data` start `stride` apart, and may be fewer than its own. */
+  write(heap: Float64Array, data: Float64Array, stride = this.columns): void {
+    const { columns } = this;
+    const rows = Math.min(this.rows, Math.ceil(data.length / stride));
+    if (stride * 8 === this.step) heap.set(data.subarray(0, rows * stride), this.at / 8);
+    else
+      for (let row = 0, to = this.at >> 3; row < rows; row++, to += this.step >> 3) {
+        heap.set(data.subarray(row * stride, row * stride + columns), to);
+        for (let padding = columns; padding < this.step >> 3; padding++) heap[to + padding] = 0;
+      }
+  }
+
+  /** Its own numbers, padding and all, without a copy. */
+  view(heap: Float64Array): Float64Array {
+    return heap.subarray(this.at / 8, this.address(this.rows) / 8);
   }
 
   read(heap: Float64Array): Matrix {
@@ -49,23 +59,28 @@ export class Padded {
       data.set(heap.subarray(from, from + columns), row * columns);
     return { rows, columns, data };
   }
-
-  /** Reads the upper triangle, and mirrors it. */
-  readSymmetric(heap: Float64Array): Matrix {
-    const matrix = this.read(heap);
-    const { rows: size, data } = matrix;
-    for (let i = 0; i < size; i++) for (let j = 0; j < i; j++) data[i * size + j] = data[j * size + i];
-    return matrix;
-  }
 }
 
-let shared: { memory: WebAssembly.Memory; kernels: Callable<'multiply' | 'scale'> } | undefined;
+export interface Scratch {
+  readonly matrices: readonly Padded[];
+  readonly kernels: Callable<'multiply' | 'factor' | 'whiten' | 'solve'>;
+  readonly heap: Float64Array;
+  /** False once the memory has been laid out again. */
+  isCurrent(): boolean;
+}
+
+let shared: (Pick<Scratch, 'kernels' | 'heap'> & { readonly memory: WebAssembly.Memory }) | undefined;
+let layouts = 0;
 
 /** Lays out matrices of these shapes. They last until the next call. */
-export function scratch(...shapes: (readonly [rows: number, columns: number])[]) {
+export function scratch(...shapes: (readonly [rows: number, columns: number])[]): Scratch {
   const plan = new MemoryPlan();
   const matrices = shapes.map(([rows, columns]) => new Padded(plan, rows, columns));
-  const memory = plan.allocate(shared?.memory);
-  shared ??= { memory, kernels: matrixProgram()(memory) };
-  return { matrices, kernels: shared.kernels, heap: new Float64Array(memory.buffer) };
+  if (!shared || shared.heap.byteLength < plan.bytes) {
+    const memory = plan.allocate(shared?.memory);
+    const kernels = shared?.kernels ?? { ...matrixProgram()(memory), ...triangularProgram()(memory) };
+    shared = { memory, kernels, heap: new Float64Array(memory.buffer) };
+  }
+  const own = ++layouts;
+  return { matrices, kernels: shared.kernels, heap: shared.heap, isCurrent: () => own === layouts };
 }

@@ -1,7 +1,7 @@
 /** Decides between one closely searched network, which suits clean data, and a committee, which suits noisy data. */
 import { sum } from '../core/arrays.ts';
 import { type Dataset, subset } from '../data/dataset.ts';
-import { predictor } from '../engine/predict/predictor.ts';
+import { meanOutputs } from '../engine/predict/predictor.ts';
 import { fitCommittee, trainMembers } from './committee/committee.ts';
 import { familiesOfShape, familyFrom, freeFamilies, linearFamily } from './committee/families.ts';
 import { blend, survey } from './committee/survey.ts';
@@ -68,7 +68,7 @@ export async function chooseAndFit(study: Study): Promise<Fitted> {
   const fitted = await (shapes.grow ? fitFreely(study, shapes) : fitSingle(study, shapes));
   const { heldOut } = fitted;
   if (!study.classifies || !heldOut || study.interruption) return fitted;
-  const errorOn = (data: Dataset, outputs = predictor(fitted.members)(data.x, data.rows)) => errorRate(outputs, data);
+  const errorOn = (data: Dataset, outputs = meanOutputs(fitted.members, data.x, data.rows)) => errorRate(outputs, data);
   const heldError = errorOn(subset(study.data, heldOut.rows), heldOut.outputs);
   if (!hasMissedStructure(study, heldError)) return fitted;
   const closer = await fitSingle(study, { ...shapes, networks: shapes.networks.toReversed(), separates: true });

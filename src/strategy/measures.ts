@@ -1,11 +1,11 @@
 /** How well outputs match rows of a dataset, in the scaled units that training uses. */
 import { argMax, largest, sum } from '../core/arrays.ts';
 import { type Dataset, rowShares, subset } from '../data/dataset.ts';
-import { predictor } from '../engine/predict/predictor.ts';
+import { meanOutputs } from '../engine/predict/predictor.ts';
 import type { Member } from '../network/network.ts';
 import type { HeldOut } from '../training/trainer.ts';
 
-export const outputsOf = (member: Member, data: Dataset): Float64Array => predictor([member])(data.x, data.rows);
+export const outputsOf = (member: Member, data: Dataset): Float64Array => meanOutputs([member], data.x, data.rows);
 
 export const heldOutBy = (member: Member, data: Dataset, rows: Int32Array): HeldOut => ({
   rows,

@@ -1,7 +1,7 @@
 /** A network near its fit, as a linear model in its weights, with one decay chosen by the evidence (MacKay 1992). */
 import { largest, sum } from '../core/arrays.ts';
 import { Cholesky } from '../linalg/cholesky.ts';
-import { columnSquares, diagonalOf, type Matrix, multiply, timesVector, transpose } from '../linalg/matrix.ts';
+import { columnSquares, diagonalOf, gramOf, type Matrix, timesVector, transpose } from '../linalg/matrix.ts';
 import { addScaled, dot } from '../linalg/vector.ts';
 
 export interface LinearFit {
@@ -35,8 +35,7 @@ function factorWithDecay(gram: Matrix, { basis, residuals, weights }: LinearFit)
 }
 
 /** The triangular R with RᵀR = (BᵀB + decay)⁻¹, or nothing if the fit has overflowed. */
-export const inverseRoot = (fit: LinearFit): Matrix | undefined =>
-  factorWithDecay(multiply(transpose(fit.basis), fit.basis), fit)?.whiten();
+export const inverseRoot = (fit: LinearFit): Matrix | undefined => factorWithDecay(gramOf(fit.basis), fit)?.whiten();
 
 /** A row that alone decides its prediction leaves no residual to scale up. */
 export const LARGEST_INFLUENCE = 0.99;
@@ -46,14 +45,14 @@ export function leaveOneOut(fit: LinearFit, sampled: number): Float64Array | und
   const { basis, residuals, weights } = fit;
   const columns = transpose(basis);
   if (basis.columns < basis.rows) {
-    const influence = factorWithDecay(multiply(columns, basis), fit)?.whiten(columns);
+    const influence = factorWithDecay(gramOf(basis), fit)?.whiten(columns);
     return (
       influence &&
       columnSquares(influence).map((own, i) => residuals[i] / (1 - Math.min(sampled * own, LARGEST_INFLUENCE)))
     );
   }
   // With so many weights the residuals may all be zero, so the linear model is solved anew, in row space.
-  const factor = factorWithDecay(multiply(basis, columns), fit);
+  const factor = factorWithDecay(gramOf(columns), fit);
   const pulls = factor?.solve(addScaled(residuals, -1, timesVector(basis, weights)));
   return pulls && factor?.inverseDiagonal().map((own, i) => pulls[i] / own);
 }

@@ -135,6 +135,7 @@ export const bitAnd = integer(wasm.i32.and, (a, b) => a & b);
 export const quotient = integer(wasm.i32.div_u, (a, b) => Math.floor(a / b), 1);
 export const differs = integer(wasm.i32.ne, (a, b) => Number(a !== b));
 export const less = integer(wasm.i32.lt_s, (a, b) => Number(a < b));
+export const smaller = (a: Int, b: Int): Value => instruction('i32', () => wasm.select(), a, b, less(a, b));
 export const advance = (pointer: Variable, step: Int): void => pointer.set(plus(pointer, step));
 
 /** Any 32 bits. */

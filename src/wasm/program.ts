@@ -22,7 +22,12 @@ export function compile<Name extends string>(kernels: Record<Name, Kernel>, shar
   const built = wasm.Module({ exports: kernels, memory });
   const [{ module: space, name }] = built.module.imports;
   const module = new WebAssembly.Module(built.toBytes() as BufferSource);
-  return (memory) => new WebAssembly.Instance(module, { [space]: { [name]: memory } }).exports as Callable<Name>;
+  const bound = new WeakMap<WebAssembly.Memory, Callable<Name>>();
+  return (memory) => {
+    if (!bound.has(memory))
+      bound.set(memory, new WebAssembly.Instance(module, { [space]: { [name]: memory } }).exports as Callable<Name>);
+    return bound.get(memory) as Callable<Name>;
+  };
 }
 
 /** Generates and compiles on first use, once for each key. */
@@ -58,5 +63,11 @@ export class MemoryPlan {
     const missing = this.bytes - memory.buffer.byteLength;
     if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
     return memory;
+  }
+
+  /** Like `allocate`, and clears what an earlier user left. Each new memory brings a full garbage collection nearer. */
+  takeOver(memory?: WebAssembly.Memory): WebAssembly.Memory {
+    if (memory) new Uint8Array(memory.buffer).fill(0, 0, this.bytes);
+    return this.allocate(memory);
   }
 }

@@ -107,6 +107,25 @@ test('row space holds the same curvature as the whole matrix', () => {
   expect(gap(few, many)).toBeLessThan(1e-12);
 });
 
+test('a curvature keeps its values after its engine has computed another', () => {
+  const problem = problemFor(denseNetwork([2, 3, 2]), 40, 4);
+  const objective = objectiveOf(problem, 'cross-entropy', 0.1);
+  const first = objective.curvature(problem.weights);
+  const expected = first.whole().data;
+  const other = objective.curvature(problem.weights.map((weight) => weight + 0.5));
+  expect(gap(other.whole().data, expected)).toBeGreaterThan(1e-3);
+  expect(first.whole().data).toEqual(expected);
+});
+
+test('an engine that takes over the memory of one that overflowed gives what a new one does', () => {
+  const [large, small] = [problemFor(denseNetwork([3, 9, 2]), 130, 5), problemFor(denseNetwork([2, 3, 1]), 37, 6)];
+  const spent = objectiveOf(large);
+  spent.curvature(large.weights.map(() => Number.NaN));
+  const heir = new NetworkObjective(new DenseEngine(small.network, small.data, spent.engine), spent.criterion);
+  expect(heir.curvature(small.weights).whole()).toEqual(objectiveOf(small).curvature(small.weights).whole());
+  expect(heir.gradient(small.weights)).toEqual(objectiveOf(small).gradient(small.weights));
+});
+
 test('a weight of 2 is a repeated row, and a weight of 0 an absent one', () => {
   const problem = problemFor(denseNetwork([2, 3, 1]), 3, 3);
   const [weighted, listed] = [

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { Cholesky } from '../../src/linalg/cholesky.ts';
 import { rowSpaceCurvature, shifted, wholeCurvature } from '../../src/linalg/curvature.ts';
-import { diagonalOf, multiply, transpose } from '../../src/linalg/matrix.ts';
+import { diagonalOf, gramOf, multiply, transpose } from '../../src/linalg/matrix.ts';
+import { asSymmetric } from '../../src/linalg/symmetric.ts';
 import { gap, normals } from '../support/reference.ts';
 
 const size = fc.integer({ min: 1, max: 45 });
@@ -19,6 +20,7 @@ test('products of any shape match a plain loop', () => {
         for (let j = 0; j < columns; j++)
           for (let k = 0; k < depth; k++) expected[i * columns + j] += a.data[i * depth + k] * b.data[k * columns + j];
       expect(gap(multiply(a, b).data, expected)).toBeLessThan(1e-13);
+      expect(gap(gramOf(b).data, multiply(transpose(b), b).data)).toBeLessThan(1e-13);
     }),
   );
 });
@@ -29,7 +31,7 @@ test('both forms of a curvature solve the shifted system, and agree on its inver
       const random = new Random(rows);
       const j = matrix(random, rows, columns);
       const [b, shift] = [normals(random, columns), normals(random, columns).map((value) => 0.1 + value ** 2)];
-      const whole = wholeCurvature(multiply(transpose(j), j));
+      const whole = wholeCurvature(asSymmetric(multiply(transpose(j), j)));
       const inverse = Cholesky.of(whole.whole(), shift).inverse();
       const identity = inverse.data.map((_, at) => Number(at % (columns + 1) === 0));
       expect(gap(multiply(inverse, shifted(whole, shift).whole()).data, identity)).toBeLessThan(1e-10);
@@ -45,4 +47,16 @@ test('both forms of a curvature solve the shifted system, and agree on its inver
 
 test('an indefinite matrix has no factor', () => {
   expect(Cholesky.of({ rows: 2, columns: 2, data: Float64Array.of(1, 2, 2, 1) })).toBeUndefined();
+});
+
+test('a factor ignores what lies beside its matrix, and outlasts other uses of the scratch memory', () => {
+  const stride = 8;
+  const data = new Float64Array(3 * stride).fill(Number.NaN);
+  for (const [row, entries] of [[4, 2, 0], [5, 2], [10]].entries()) data.set(entries, row * (stride + 1));
+  const factor = Cholesky.of({ size: 3, stride, upper: () => data });
+  const b = Float64Array.of(8, 18, 34);
+  expect(gap(factor.solve(b), [1, 2, 3])).toBeLessThan(1e-14);
+  multiply(matrix(new Random(0), 9, 9), matrix(new Random(1), 9, 9));
+  expect(gap(factor.solve(b), [1, 2, 3])).toBeLessThan(1e-14);
+  expect(factor.logDeterminant()).toBeCloseTo(Math.log(144), 12);
 });

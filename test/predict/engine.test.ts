@@ -5,7 +5,7 @@ import { encodeInputs } from '../../src/data/encode.ts';
 import { planMember } from '../../src/engine/predict/block.ts';
 import { predictColumns } from '../../src/engine/predict/columns.ts';
 import { Layout } from '../../src/engine/predict/layout.ts';
-import { predictor } from '../../src/engine/predict/predictor.ts';
+import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { rowPredictor } from '../../src/engine/predict/row.ts';
 import { denseNetwork, outputCount, placeLayers, sizeOf } from '../../src/network/network.ts';
 import { times } from '../support/cli.ts';
@@ -44,7 +44,7 @@ function expectPlainOutputs(members, rows) {
     const each = members.map((member) => plainForward(member, rowOf(x, inputs, row)));
     return each[0].map((_, j) => each.reduce((sum, outputs) => sum + outputs[j], 0) / each.length);
   });
-  expect(gap(predictor(members)(x, rows), expected.flat())).toBeLessThan(1e-12);
+  expect(gap(meanOutputs(members, x, rows), expected.flat())).toBeLessThan(1e-12);
 }
 
 test('every kind of layer, whole or pruned, alone or averaged, agrees with plain arithmetic', () => {
@@ -89,7 +89,7 @@ test('raw columns are encoded as in training, with missing values and unseen cat
     [-5, 900, NaN],
     [7, 8, NaN],
   ].map((values) => Float64Array.from(values));
-  const outputs = predictor(model.members)(encodeInputs(model.encoding, columns, 3), 3);
+  const outputs = meanOutputs(model.members, encodeInputs(model.encoding, columns, 3), 3);
   const expected = outputs.map((value, at) => 10 + (at % 2) + (2 + (at % 2)) * value);
   expect(gap(predictColumns(model)(columns, 3), expected)).toBeLessThan(1e-14);
 });

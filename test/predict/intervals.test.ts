@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { loadModel, Model } from '../../src/api/model.ts';
 import { indices } from '../../src/core/arrays.ts';
 import { Random } from '../../src/core/random.ts';
-import { predictor } from '../../src/engine/predict/predictor.ts';
+import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { Cholesky } from '../../src/linalg/cholesky.ts';
 import { multiply, timesVector, transpose } from '../../src/linalg/matrix.ts';
 import { denseNetwork } from '../../src/network/network.ts';
@@ -49,7 +49,7 @@ test.each([
   );
   const noisy = (y, j) => y + (j ? 1 : 0.01) * random.normal();
   const training = draw(data, 3000, noisy);
-  const heldOut = { rows: indices(3000), outputs: predictor(data.members)(training.x.flat(), 3000) };
+  const heldOut = { rows: indices(3000), outputs: meanOutputs(data.members, training.x.flat(), 3000) };
   const model = await loadModel(JSON.stringify(withIntervals(data, training, { heldOut })));
   expect(model.data.uncertainty).toMatchObject({ basis, errors: 'held-out', rows: 3000 });
   expect(JSON.stringify(model.data.uncertainty).length).toBeLessThan(50_000);

@@ -1,5 +1,6 @@
 import { wholeCurvature } from '../../src/linalg/curvature.ts';
 import { multiply, timesVector, transpose } from '../../src/linalg/matrix.ts';
+import { asSymmetric } from '../../src/linalg/symmetric.ts';
 import { differences } from './reference.ts';
 
 /** From Moré, Garbow and Hillstrom's collection. */
@@ -26,7 +27,7 @@ export function leastSquares(residuals) {
   return {
     value: (weights) => residuals(weights).reduce((sum, value) => sum + value ** 2 / 2, 0),
     gradient: (weights) => timesVector(transposed(weights), residuals(weights)),
-    curvature: (weights) => wholeCurvature(multiply(transposed(weights), transpose(transposed(weights)))),
+    curvature: (weights) => wholeCurvature(asSymmetric(multiply(transposed(weights), transpose(transposed(weights))))),
     bend(weights, step) {
       const [before, here, after] = [-1, 0, 1].map((t) => residuals(weights.map((w, i) => w + t * step[i])));
       return timesVector(

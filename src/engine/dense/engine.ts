@@ -5,6 +5,7 @@ import type { Dataset } from '../../data/dataset.ts';
 import { PANEL } from '../../linalg/kernels.ts';
 import { type Matrix, zeros } from '../../linalg/matrix.ts';
 import { Padded } from '../../linalg/scratch.ts';
+import type { Symmetric } from '../../linalg/symmetric.ts';
 import { type Network, weightCount } from '../../network/network.ts';
 import { MemoryPlan } from '../../wasm/program.ts';
 import { FirstOrderEngine } from './first-order.ts';
@@ -25,8 +26,10 @@ export interface JacobianRows {
 /** Adds products with the Jacobian, which second-order steps need. */
 export class DenseEngine extends FirstOrderEngine {
   private readonly gramAt: { panels: number; matrix?: Padded; lastLayer: Padded };
+  private heldGram?: Float64Array;
 
-  constructor(network: Network, data: Dataset) {
+  /** It takes over the memory of `spent`, which must not be used again. */
+  constructor(network: Network, data: Dataset, spent?: DenseEngine) {
     const [plan, size, { layers }] = [new MemoryPlan(), weightCount(network), frameLayout(network)];
     const lastColumns = Math.min(layers[layers.length - 1].fanIn + 1 + data.outputs, LARGEST_GRAM);
     // Pages that are never touched cost nothing, so first-order training does not pay for these.
@@ -35,7 +38,7 @@ export class DenseEngine extends FirstOrderEngine {
       panels: plan.reserve(size <= LARGEST_JACOBIAN_COLUMNS ? roundUp(size + data.outputs, PANEL) : 0, STRIP),
       matrix: size <= LARGEST_GRAM ? new Padded(plan, size, size) : undefined,
     };
-    super(network, data, plan);
+    super(network, data, plan, spent);
     this.gramAt = gramAt;
   }
 
@@ -70,21 +73,31 @@ export class DenseEngine extends FirstOrderEngine {
     return this.gramAt.panels / 8 + (column & -PANEL) * BLOCK + (column % PANEL);
   }
 
-  /** The Gram matrix of these rows of the Jacobian, which is never held whole. */
-  gram(weights: Float64Array, sets: readonly JacobianRows[], rows = this.allRows): Matrix {
+  /**
+   * The Gram matrix of these rows of the Jacobian, which is never held whole. The engine has room for one, so an
+   * earlier one that is read again is computed again.
+   */
+  gram(weights: Float64Array, sets: readonly JacobianRows[], rows = this.allRows): Symmetric {
     const { heap, kernels } = this.passes;
+    const { size } = this;
     const { panels, matrix } = this.gramAt;
-    if (!matrix) throw tooLarge(this.size, LARGEST_GRAM);
-    matrix.clear(heap);
-    this.eachJacobianBlock(weights, sets, rows, (count) =>
-      kernels.gram(matrix.at, matrix.step, panels, STRIP, this.size, count),
-    );
-    this.work += (sets.length * rows.length * this.size ** 2) / 2;
-    return matrix.readSymmetric(heap);
+    if (!matrix) throw tooLarge(size, LARGEST_GRAM);
+    const view = matrix.view(heap);
+    const upper = () => {
+      if (this.heldGram === view) return view;
+      view.fill(0);
+      this.eachJacobianBlock(weights, sets, rows, (count) =>
+        kernels.gram(matrix.at, matrix.step, panels, STRIP, size, count),
+      );
+      this.work += (sets.length * rows.length * size ** 2) / 2;
+      this.heldGram = view;
+      return view;
+    };
+    return { size, stride: matrix.step / 8, upper };
   }
 
-  /** The Gram matrix of the last layer's inputs, its 1 and the residuals, with each row scaled by its factor. */
-  lastLayerGram(weights: Float64Array, factors: Float64Array): Matrix {
+  /** The Gram matrix of the last layer's inputs, its 1 and the residuals, with each row scaled by its factor. It lasts until the next call. */
+  lastLayerGram(weights: Float64Array, factors: Float64Array): Symmetric {
     const { heap, kernels, seeds } = this.passes;
     const { panels, lastLayer } = this.gramAt;
     const { inputs, fanIn, values, units } = this.layout.layers[this.layout.layers.length - 1];
@@ -98,7 +111,7 @@ export class DenseEngine extends FirstOrderEngine {
       kernels.fillJacobian(panels, fanIn + 1, seeds, residuals, 1, units, usedBytes(count));
       kernels.gram(lastLayer.at, lastLayer.step, panels, STRIP, lastLayer.rows, count);
     });
-    return lastLayer.readSymmetric(heap);
+    return { size: lastLayer.rows, stride: lastLayer.step / 8, upper: () => lastLayer.view(heap) };
   }
 
   /** These rows of the Jacobian, set by set. */

@@ -41,6 +41,7 @@ export class FirstOrderEngine {
     readonly network: Network,
     readonly data: Dataset,
     plan: MemoryPlan,
+    spent?: FirstOrderEngine,
   ) {
     this.size = weightCount(network);
     this.layout = frameLayout(network);
@@ -56,7 +57,7 @@ export class FirstOrderEngine {
       terms: plan.reserve(1 + 4 * data.outputs, STRIP),
       gradient: plan.reserve(this.size),
     };
-    this.memory = plan.allocate();
+    this.memory = plan.takeOver(spent?.memory);
     this.passes = bind(this.memory);
     this.loadData(blocks);
   }

@@ -75,7 +75,8 @@ export class NetworkObjective implements CurvedObjective {
   }
 
   /** Each row's derivative of the loss, times a factor for the row. */
-  private scaledGradients(factors: Float64Array): Float64Array {
+  private scaledGradients(factors: Float64Array, point: Visited): Float64Array {
+    this.settle(point.weights);
     const { seeds, terms } = this;
     const { rows, outputs } = this.engine.data;
     for (let k = 0, at = 0; k < rows; k++)
@@ -86,13 +87,18 @@ export class NetworkObjective implements CurvedObjective {
   gradient(weights: Float64Array): Float64Array {
     const point = this.settle(weights);
     const { shares } = point;
-    point.gradient ??= this.engine.pullBack(weights, this.scaledGradients(shares), this.engine.rowsWithShare(shares));
+    point.gradient ??= this.engine.pullBack(
+      weights,
+      this.scaledGradients(shares, point),
+      this.engine.rowsWithShare(shares),
+    );
     return point.gradient;
   }
 
   /** One column of each row's root, times the root of the row's share. */
-  private rootColumn(column: number, shares: Float64Array): Float64Array {
+  private rootColumn(column: number, point: Visited): Float64Array {
     const { seeds } = this;
+    const { shares } = this.settle(point.weights);
     const { diagonal, left, right } = this.terms;
     const { rows, outputs } = this.engine.data;
     for (let k = 0, at = 0; k < rows; k++, at += outputs) {
@@ -110,18 +116,18 @@ export class NetworkObjective implements CurvedObjective {
     const { shares, spread } = point;
     const sets = Array.from(
       { length: engine.data.outputs },
-      (_, column): JacobianRows => ({ seeds: () => this.rootColumn(column, shares) }),
+      (_, column): JacobianRows => ({ seeds: () => this.rootColumn(column, point) }),
     );
     if (spread) {
       // Centring each row keeps the sum semi-definite. Subtracting λggᵀ afterwards would cancel at a large λ.
       const offsets = shares.map((share) => Math.sqrt(spread.tilt * share));
       const less = spread.centred ? { offsets, centre: this.gradient(weights) } : undefined;
-      sets.push({ seeds: () => this.scaledGradients(offsets), less });
+      sets.push({ seeds: () => this.scaledGradients(offsets, point), less });
     }
     const rows = engine.rowsWithShare(shares);
     point.curvature = prefersRowSpace(engine.size, sets.length * rows.length)
       ? rowSpaceCurvature(engine.jacobian(weights, sets, rows))
-      : wholeCurvature(engine.gram(weights, sets, rows));
+      : wholeCurvature(engine.gram(point.weights, sets, rows));
     return point.curvature;
   }
 

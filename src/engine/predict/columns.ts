@@ -2,8 +2,10 @@ import { decodeOutputs } from '../../data/decode.ts';
 import type { Encoding } from '../../data/encoding.ts';
 import type { RawColumns } from '../../data/match.ts';
 import type { Member } from '../../network/network.ts';
+import type { PlannedStep } from './block.ts';
 import { featureProgram, planFeatures } from './features.ts';
 import { blockRows } from './kernels.ts';
+import type { Layout } from './layout.ts';
 import { BlockRunner } from './predictor.ts';
 
 /** The parts of a model that prediction needs. */
@@ -18,7 +20,7 @@ export class ColumnRunner {
   private raw = 0;
 
   constructor({ encoding, members }: Predictive) {
-    this.block = new BlockRunner(members, (layout, inputs) => {
+    const planInputs = (layout: Layout, inputs: number): PlannedStep[] => {
       const strip = blockRows() * 8;
       const raw = layout.reserve(encoding.inputs.length, strip);
       this.raw = raw / 8;
@@ -27,7 +29,8 @@ export class ColumnRunner {
           (memory) =>
             featureProgram(pattern)(memory).run.bind(null, at, end),
       );
-    });
+    };
+    this.block = new BlockRunner(members, { planInputs });
   }
 
   /** The mean of the members' outputs, row by row. `visit` sees each block while its values are in the heap. */

@@ -18,8 +18,8 @@ export class Layout extends MemoryPlan {
   }
 
   /** The memory, with its tables filled. */
-  build(): WebAssembly.Memory {
-    const memory = this.allocate();
+  build(used?: WebAssembly.Memory): WebAssembly.Memory {
+    const memory = this.takeOver(used);
     for (const fill of this.fillings.splice(0)) fill(memory.buffer);
     return memory;
   }

@@ -3,6 +3,13 @@ import { type PlannedStep, planMember } from './block.ts';
 import { blockRows } from './kernels.ts';
 import { Layout } from './layout.ts';
 
+interface BlockOptions {
+  /** Gives steps that fill the strips of inputs at an address. */
+  readonly planInputs?: (layout: Layout, inputs: number) => PlannedStep[];
+  /** A memory to take over. */
+  readonly used?: WebAssembly.Memory;
+}
+
 /** Runs members on one block of rows. Value `i` of row `lane` in a set of strips `at` is `heap[at + i * size + lane]`. */
 export class BlockRunner {
   /** The most rows in a block. */
@@ -14,13 +21,12 @@ export class BlockRunner {
   readonly width: number;
   private readonly steps;
 
-  /** `planInputs` gives steps that fill the strips of inputs at an address. */
-  constructor(members: readonly Member[], planInputs = (_layout: Layout, _inputs: number): PlannedStep[] => []) {
+  constructor(members: readonly Member[], { planInputs, used }: BlockOptions) {
     const layout = new Layout();
     const inputs = layout.reserve(sizeOf(members[0].network.input) * this.size);
-    const first = planInputs(layout, inputs);
+    const first = planInputs?.(layout, inputs) ?? [];
     const planned = members.map((member) => planMember(layout, member, inputs));
-    const memory = layout.build();
+    const memory = layout.build(used);
     this.steps = [...first, ...planned.flatMap(({ steps }) => steps)].map((bind) => bind(memory));
     this.heap = new Float64Array(memory.buffer);
     this.inputs = inputs / 8;
@@ -44,21 +50,20 @@ export class BlockRunner {
   }
 }
 
-/** Maps rows of scaled inputs to the mean of the members' outputs, in float64. */
-export type Predictor = (x: ArrayLike<number>, rows: number) => Float64Array;
+let used: WebAssembly.Memory | undefined;
 
-export function predictor(members: readonly Member[]): Predictor {
-  const runner = new BlockRunner(members);
+/** The mean of the members' outputs for rows of scaled inputs, in float64. */
+export function meanOutputs(members: readonly Member[], x: ArrayLike<number>, rows: number): Float64Array {
+  used ??= new WebAssembly.Memory({ initial: 0 });
+  const runner = new BlockRunner(members, { used });
   const { heap, size, inputs, width } = runner;
   const features = sizeOf(members[0].network.input);
-  return (x, rows) => {
-    const means = new Float64Array(rows * width);
-    for (let first = 0; first < rows; first += size) {
-      const count = Math.min(size, rows - first);
-      for (let lane = 0; lane < count; lane++)
-        for (let i = 0; i < features; i++) heap[inputs + i * size + lane] = x[(first + lane) * features + i];
-      runner.run(count, means, first);
-    }
-    return means;
-  };
+  const means = new Float64Array(rows * width);
+  for (let first = 0; first < rows; first += size) {
+    const count = Math.min(size, rows - first);
+    for (let lane = 0; lane < count; lane++)
+      for (let i = 0; i < features; i++) heap[inputs + i * size + lane] = x[(first + lane) * features + i];
+    runner.run(count, means, first);
+  }
+  return means;
 }

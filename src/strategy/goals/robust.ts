@@ -6,7 +6,7 @@ import { indices, quantile } from '../../core/arrays.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { softmax } from '../../data/decode.ts';
 import { withMeanWeightOne } from '../../data/distinct.ts';
-import { predictor } from '../../engine/predict/predictor.ts';
+import { meanOutputs } from '../../engine/predict/predictor.ts';
 import type { Member } from '../../network/network.ts';
 import { sampleOf } from '../folds.ts';
 import { residualsOf } from '../measures.ts';
@@ -26,7 +26,7 @@ const NEIGHBOURS = 21;
 function believable(study: Study, members: readonly Member[]): Int32Array {
   const { data } = study;
   const { rows, outputs, y } = data;
-  const predicted = predictor(members)(data.x, rows);
+  const predicted = meanOutputs(members, data.x, rows);
   const columns = indices(outputs);
   if (study.classifies) {
     const odds = softmax(predicted, outputs);

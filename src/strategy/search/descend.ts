@@ -85,7 +85,7 @@ const groupsFor = (network: Network, { data, weighsInputs = 4 * data.inputs <= d
   decayGroups(network, weighsInputs);
 
 const engineFor = (network: Network, data: Dataset, last?: DenseEngine) =>
-  last && JSON.stringify(last.network) === JSON.stringify(network) ? last : new DenseEngine(network, data);
+  last && JSON.stringify(last.network) === JSON.stringify(network) ? last : new DenseEngine(network, data, last);
 
 /** Descends on one problem, keeping the engine for as long as the network's shape stays the same. */
 export class Descender {

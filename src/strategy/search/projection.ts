@@ -1,13 +1,7 @@
-/**
- * Variable projection (Golub and Pereyra): under squared error a linear last layer is solved for exactly at every
- * trial point. Descent then follows the long valleys in which units draw together and their weights grow and cancel.
- */
-import { indices } from '../../core/arrays.ts';
 import { squared } from '../../criteria/losses/squared.ts';
 import type { DenseEngine } from '../../engine/dense/engine.ts';
 import type { NetworkObjective } from '../../engine/dense/objective.ts';
 import { Cholesky } from '../../linalg/cholesky.ts';
-import { submatrix } from '../../linalg/matrix.ts';
 import { type Network, placeLayers } from '../../network/network.ts';
 
 const ROUNDING = 1e-15;
@@ -27,16 +21,18 @@ export function rowFactors(objective: NetworkObjective, weights: Float64Array): 
 export function solveLastLayer(engine: DenseEngine, weights: Float64Array, decay: Float64Array, factors: Float64Array) {
   const { offset, units, fanIn } = placeLayers(engine.network)[engine.network.layers.length - 1];
   const gram = engine.lastLayerGram(weights, factors);
-  const own = indices(fanIn + 1);
-  const shift = Float64Array.from(own, (i) => decay[offset + i] + ROUNDING * gram.data[i * (gram.rows + 1)]);
-  const factor = Cholesky.of(submatrix(gram, own, own), shift);
+  const [size, upper] = [fanIn + 1, gram.upper()];
+  const shift = new Float64Array(size);
+  for (let i = 0; i < size; i++) shift[i] = decay[offset + i] + ROUNDING * upper[i * (gram.stride + 1)];
+  const factor = Cholesky.of({ ...gram, size }, shift);
+  const slopes = new Float64Array(size);
   const solved = weights.slice();
   for (let unit = 0; factor && unit < units; unit++) {
     // Solving for the correction keeps the digits that the normal equations would lose.
-    const at = offset + unit * own.length;
-    const slopes = submatrix(gram, own, [own.length + unit]).data;
-    const correction = factor.solve(slopes.map((slope, i) => slope + decay[at + i] * weights[at + i]));
-    for (const i of own) solved[at + i] -= correction[i];
+    const at = offset + unit * size;
+    for (let i = 0; i < size; i++) slopes[i] = upper[i * gram.stride + size + unit] + decay[at + i] * weights[at + i];
+    const correction = factor.solve(slopes);
+    for (let i = 0; i < size; i++) solved[at + i] -= correction[i];
   }
   return solved;
 }

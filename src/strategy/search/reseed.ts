@@ -2,11 +2,11 @@
  * Moves hidden units to where they are needed. It joins Gui's cure for a rank-deficient Jacobian (4.4.4) to his test
  * for idle weights (chapter 7), and aims them: new units bend at rows that fit badly.
  */
-import { argMax, indices } from '../../core/arrays.ts';
+import { argMax, indices, sum } from '../../core/arrays.ts';
 import type { Random } from '../../core/random.ts';
 import type { NetworkObjective } from '../../engine/dense/objective.ts';
-import { predictor } from '../../engine/predict/predictor.ts';
-import { type Matrix, multiply, rowOf, transpose, zeros } from '../../linalg/matrix.ts';
+import { meanOutputs } from '../../engine/predict/predictor.ts';
+import { gramOf, type Matrix, multiply, rowOf, transpose, zeros } from '../../linalg/matrix.ts';
 import { SubsetRegression } from '../../linalg/subset.ts';
 import { type DenseLayer, flat, type Member } from '../../network/network.ts';
 import { memberOf, type Unit, unitsOf } from './units.ts';
@@ -46,10 +46,10 @@ function drawUnits(inputs: Matrix, blame: Float64Array, like: Unit[], random: Ra
     // Half follow the directions that the network has found useful, which matters when most inputs are not.
     const guide = random.uniform() < 0.5 ? like[random.below(like.length)] : undefined;
     const direction = Array.from(centre, (_, i) => (guide ? guide[i] * (1 + 0.5 * random.normal()) : random.normal()));
-    const length = Math.sqrt(direction.reduce((sum, value) => sum + value * value, 1e-300));
+    const length = Math.sqrt(direction.reduce((all, value) => all + value * value, 1e-300));
     const steepness = random.logUniform(0.5, steepest) / length;
     const unit = direction.map((value) => value * steepness);
-    const bias = -unit.reduce((sum, value, i) => sum + value * centre[i], 0);
+    const bias = -unit.reduce((all, value, i) => all + value * centre[i], 0);
     return [-1, 1].map((side) => [...unit, bias + side * random.uniform(0, 1.5)]);
   });
 }
@@ -82,16 +82,13 @@ function sumsOf(values: Matrix, units: Unit[]): Matrix {
 }
 
 function weightedGram(blocks: Matrix[], importance: Float64Array): Matrix {
-  const joined = zeros(
-    blocks.reduce((all, { columns }) => all + columns, 0),
-    importance.length,
-  );
-  const roots = importance.map(Math.sqrt);
-  let at = 0;
-  for (const { rows, columns, data } of blocks)
-    for (let column = 0; column < columns; column++)
-      for (let row = 0; row < rows; row++) joined.data[at++] = roots[row] * data[row * columns + column];
-  const gram = multiply(joined, transpose(joined));
+  const joined = zeros(importance.length, sum(blocks.map(({ columns }) => columns)));
+  for (let row = 0, at = 0; row < joined.rows; row++) {
+    const root = Math.sqrt(importance[row]);
+    for (const { columns, data } of blocks)
+      for (let column = 0; column < columns; column++) joined.data[at++] = root * data[row * columns + column];
+  }
+  const gram = gramOf(joined);
   for (let i = 0; i < gram.rows; i++) gram.data[i * (gram.rows + 1)] *= 1 + RIDGE;
   return gram;
 }
@@ -114,7 +111,8 @@ export function reseed(objective: NetworkObjective, member: Member, change: Chan
     input: flat(inputs.columns),
     layers: [{ ...(network.layers[layer] as DenseLayer), units: drawn.length }],
   };
-  const drawnValues = predictor([{ network: trial, weights: Float64Array.from(drawn.flat()) }])(
+  const drawnValues = meanOutputs(
+    [{ network: trial, weights: Float64Array.from(drawn.flat()) }],
     inputs.data,
     inputs.rows,
   );

@@ -1,6 +1,7 @@
 import { indices } from '../../core/arrays.ts';
 import type { DenseEngine } from '../../engine/dense/engine.ts';
-import { type Matrix, multiply, submatrix, transpose } from '../../linalg/matrix.ts';
+import { gramOf, type Matrix, submatrix, transpose } from '../../linalg/matrix.ts';
+import { principalSubmatrix } from '../../linalg/symmetric.ts';
 
 /** A singular value counts if it is above this share of the largest. Its square is then well clear of rounding. */
 const RANK_TOLERANCE = 1e-6;
@@ -37,7 +38,7 @@ export function jacobianRank(
   const sets = Array.from({ length: outputs }, (_, output) => ({
     seeds: () => Float64Array.from({ length: rows * outputs }, (_, at) => Number(at % outputs === output)),
   }));
-  if (engine.size <= rows * outputs) return spectrumOf(submatrix(engine.gram(weights, sets), free, free));
+  if (engine.size <= rows * outputs) return spectrumOf(principalSubmatrix(engine.gram(weights, sets), free));
   const jacobian = submatrix(engine.jacobian(weights, sets), indices(rows * outputs), free);
-  return spectrumOf(multiply(jacobian, transpose(jacobian)));
+  return spectrumOf(gramOf(transpose(jacobian)));
 }

@@ -1,6 +1,6 @@
 import { indices, pick } from '../../core/arrays.ts';
 import type { DenseEngine } from '../../engine/dense/engine.ts';
-import { diagonalOf, type Matrix, multiply, transpose } from '../../linalg/matrix.ts';
+import { diagonalOf, gramOf, type Matrix } from '../../linalg/matrix.ts';
 import { norm } from '../../linalg/vector.ts';
 import { densePairs, outgoing } from '../pruning/dead-units.ts';
 import { LARGEST_SPECTRUM, spectrumOf } from './rank.ts';
@@ -28,7 +28,7 @@ function covarianceOf(values: Float64Array, rows: number, columns: number): Matr
   const means = new Float64Array(columns);
   for (let at = 0; at < values.length; at++) means[at % columns] += values[at] / rows;
   const centred = { rows, columns, data: values.map((value, at) => (value - means[at % columns]) / Math.sqrt(rows)) };
-  return multiply(transpose(centred), centred);
+  return gramOf(centred);
 }
 
 /** What each hidden layer of a dense network does on the engine's rows. */

@@ -1,9 +1,9 @@
 /** What each layer reads: the Kronecker factor of the curvature that its units share. */
 import { indices } from '../../../core/arrays.ts';
 import type { Dataset } from '../../../data/dataset.ts';
-import { predictor } from '../../../engine/predict/predictor.ts';
+import { meanOutputs } from '../../../engine/predict/predictor.ts';
 import { stagesOf } from '../../../engine/predict/stages.ts';
-import { type Matrix, multiply, transpose, transposeTimesVector, zeros } from '../../../linalg/matrix.ts';
+import { gramOf, type Matrix, transposeTimesVector, zeros } from '../../../linalg/matrix.ts';
 import { type Member, type PlacedLayer, placeLayers, sizeOf } from '../../../network/network.ts';
 
 /** The inputs of a wider layer are taken in independent spans, which bounds the memory. */
@@ -46,7 +46,7 @@ function momentsOf(seen: Matrix, first: number): Pick<Span, 'mean' | 'covariance
   const mean = transposeTimesVector(own, new Float64Array(rows).fill(1 / rows));
   const scale = 1 / Math.sqrt(rows);
   for (let i = 0; i < data.length; i++) data[i] = (data[i] - mean[i % columns]) * scale;
-  return { mean, covariance: multiply(transpose(own), own) };
+  return { mean, covariance: gramOf(own) };
 }
 
 /** For the dense and convolution layers. A pooling layer's few weights are not worth pruning. */
@@ -56,7 +56,7 @@ export function inputSpans({ network, weights }: Member, { x, rows }: Dataset): 
     const { layer, input, offset, fanIn } = placed;
     const [inputs, own] = [values, weights.subarray(offset)];
     if (layer.kind === 'dropout') return [];
-    values = predictor([{ network: { input, layers: [layer] }, weights: own }])(inputs, rows);
+    values = meanOutputs([{ network: { input, layers: [layer] }, weights: own }], inputs, rows);
     if (layer.kind !== 'dense' && layer.kind !== 'convolution') return [];
     const seen = layer.kind === 'dense' ? { rows, columns: fanIn, data: inputs } : windows(placed, inputs, own);
     const firsts = indices(Math.ceil(fanIn / WIDEST_SPAN)).map((span) => span * WIDEST_SPAN);

@@ -4,7 +4,7 @@ import { Random } from '../../../core/random.ts';
 import type { Dataset } from '../../../data/dataset.ts';
 import { decodeOutputs } from '../../../data/decode.ts';
 import { wasmEngine } from '../../../engine/batch/wasm/engine.ts';
-import { predictor } from '../../../engine/predict/predictor.ts';
+import { meanOutputs } from '../../../engine/predict/predictor.ts';
 import { dot } from '../../../linalg/vector.ts';
 import { type Network, sizeOf } from '../../../network/network.ts';
 import { adamRule } from '../../../updates/adam.ts';
@@ -39,7 +39,7 @@ export function misses(outputs: Float64Array, { rows, outputs: width, y }: Datas
 
 /** Targets halfway to the unpruned network's outputs, which pass on some of what its own training taught it. */
 function distilled({ encoding, original, data, loss }: ModelSetup): Dataset {
-  const outputs = predictor([original])(data.x, data.rows);
+  const outputs = meanOutputs([original], data.x, data.rows);
   const halfway = (from: Float64Array, to: Float64Array) => ({ ...data, y: from.map((own, at) => (own + to[at]) / 2) });
   if (loss.hasNoiseScale || encoding.output.task === 'regress') return halfway(data.y, outputs);
   const probabilities = decodeOutputs({ ...encoding, output: { ...encoding.output, gain: 1 } }, outputs);
