@@ -1,14 +1,22 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { xoroshiro128plus, xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 
 /** A seeded stream of random numbers. */
 export class Random {
-  private readonly generator;
+  private generator;
 
   constructor(seed: number) {
     this.generator = xoroshiro128plus(seed);
     // Without a jump, small seeds start alike.
     this.generator.jump();
+  }
+
+  get state(): readonly number[] {
+    return this.generator.getState();
+  }
+
+  set state(state: readonly number[]) {
+    this.generator = xoroshiro128plusFromState(state);
   }
 
   uniform(low = 0, high = 1): number {

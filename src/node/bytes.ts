@@ -24,3 +24,9 @@ export function digestOf(data: unknown): string {
   );
   return digestOfBytes(Buffer.from(text));
 }
+
+/** A short digest that takes only the length of each typed array, so it is cheap however much data there is. */
+export function outlineDigestOf(data: unknown): string {
+  const text = JSON.stringify([data], (_, value) => (ArrayBuffer.isView(value) ? value.byteLength : value));
+  return digestOfBytes(Buffer.from(text)).slice(0, 16);
+}

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../core/errors.ts';
 import type { Checkpoint, EntryKey, JournalStore, RunIdentity } from '../engine/threads/journal.ts';
-import { digestOf, fromBytes, toBytes } from './bytes.ts';
+import { digestOf, fromBytes, outlineDigestOf, toBytes } from './bytes.ts';
 import { type Entry, packCheckpoint, unpackCheckpoint } from './checkpoint-format.ts';
 import { fileError } from './file-error.ts';
 import { replaceFile, setAside } from './output.ts';
@@ -29,8 +29,7 @@ const describe = ({ data, options, start, kernels }: RunIdentity) => ({
 });
 type Description = ReturnType<typeof describe>;
 
-const DIFFERENCES: Record<keyof Description, (was: string) => string> = {
-  version: (was) => `it was written by tightfit ${was}`,
+const DIFFERENCES: Record<Exclude<keyof Description, 'version'>, (was: string) => string> = {
   kernels: (was) => `it was written with other kernels (${was})`,
   options: (was) => `it was written with other options: ${was}`,
   start: () => 'it started from another model (--from)',
@@ -38,6 +37,12 @@ const DIFFERENCES: Record<keyof Description, (was: string) => string> = {
 };
 
 const nameOf = ({ step, part }: EntryKey) => `${step} ${part}`;
+
+/** Another version of tightfit may take other steps, so a result is filed under the input that it was made from. */
+const filed = ({ step, part, input }: EntryKey) => ({
+  step,
+  part: input === undefined ? part : `${part}/${outlineDigestOf(input)}`,
+});
 
 /** One run's checkpoint. Give it to `fit`, save the model, and then call `finish`. */
 export class CheckpointFile implements Checkpoint, JournalStore {
@@ -78,14 +83,16 @@ export class CheckpointFile implements Checkpoint, JournalStore {
 
   private load(): void {
     const { run, entries } = unpackCheckpoint(this.read(), this.path);
-    for (const part of Object.keys(DIFFERENCES) as (keyof Description)[])
+    for (const part of Object.keys(DIFFERENCES) as (keyof typeof DIFFERENCES)[])
       if (run[part] !== this.described[part])
         throw new InputError(
           `Cannot resume from ${this.path}: ${DIFFERENCES[part](run[part])}. Undo the change, or leave out --resume to start afresh.`,
         );
     for (const entry of entries) this.entries.set(nameOf(entry), entry);
     this.owned = true;
-    this.options.onNote?.(`Resuming from ${this.path}.`);
+    const origin =
+      run.version === manifest.version ? '' : ' Another version of tightfit wrote it, so some work may be done again.';
+    this.options.onNote?.(`Resuming from ${this.path}.${origin}`);
   }
 
   private schedule(lastWriteMs: number): void {
@@ -113,12 +120,13 @@ export class CheckpointFile implements Checkpoint, JournalStore {
   }
 
   get(key: EntryKey): unknown {
-    const entry = this.entries.get(nameOf(key));
+    const entry = this.entries.get(nameOf(filed(key)));
     return entry && fromBytes(entry.bytes);
   }
 
   put(key: EntryKey, value: unknown): void {
-    this.entries.set(nameOf(key), { ...key, bytes: toBytes(value) });
+    const entry = { ...filed(key), bytes: toBytes(value) };
+    this.entries.set(nameOf(entry), entry);
     if (this.due) this.write();
   }
 

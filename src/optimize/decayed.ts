@@ -1,5 +1,5 @@
-import type { CurvedObjective } from '../engine/objective.ts';
 import { shifted } from '../linalg/curvature.ts';
+import type { CurvedObjective } from './objective.ts';
 
 /** The objective plus ½ Σ decayᵢ wᵢ². */
 export function decayed(objective: CurvedObjective, decay: Float64Array): CurvedObjective {

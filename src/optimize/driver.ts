@@ -10,8 +10,17 @@ export interface Point {
 
 /** An optimiser may remember earlier steps, so each run of descents takes a new one. */
 export interface Optimizer<Target> {
+  /** All that it remembers, as plain data, for checkpoints. */
+  readonly memory?: object;
   /** The next point, or nothing if there is no way down. */
   step(objective: Target, from: Point): Point | undefined | Promise<Point | undefined>;
+}
+
+/** Where a descent stands. `values` has the value at the start and after each step. */
+export interface Course {
+  readonly point: Point;
+  readonly best: Point;
+  readonly values: number[];
 }
 
 export interface Descent<Target> {
@@ -20,7 +29,9 @@ export interface Descent<Target> {
   readonly start: Float64Array;
   readonly until: readonly StopRule[];
   readonly monitor: Monitor;
-  readonly onStep?: (point: Point, steps: number) => void;
+  /** An earlier course to go on with, in place of `start`. */
+  readonly resumed?: Course;
+  readonly onStep?: (point: Point, steps: number, course: Course) => unknown;
 }
 
 /** The last point with a finite value. It is also the best, unless the optimiser takes fixed steps. */
@@ -34,10 +45,10 @@ export interface Outcome extends Point {
 export async function minimise<Target extends { value(weights: Float64Array): number | Promise<number> }>(
   descent: Descent<Target>,
 ): Promise<Outcome> {
-  const { objective, optimizer, start, until, monitor, onStep } = descent;
-  let point: Point = { weights: start, value: await objective.value(start) };
-  let best = point;
-  const values = [point.value];
+  const { objective, optimizer, start, until, monitor, resumed, onStep } = descent;
+  let point: Point = resumed?.point ?? { weights: start, value: await objective.value(start) };
+  let best = resumed?.best ?? point;
+  const values = resumed?.values ?? [point.value];
   const ended = (stop: Stop): Outcome => ({ ...point, best, steps: values.length - 1, stop });
 
   for (;;) {
@@ -54,6 +65,6 @@ export async function minimise<Target extends { value(weights: Float64Array): nu
     point = next;
     if (point.value < best.value) best = point;
     values.push(point.value);
-    onStep?.(point, values.length - 1);
+    if (onStep) await onStep(point, values.length - 1, { point, best, values });
   }
 }

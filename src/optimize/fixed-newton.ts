@@ -1,6 +1,7 @@
-import type { CurvedObjective } from '../engine/objective.ts';
 import { addScaled } from '../linalg/vector.ts';
 import type { Optimizer } from './driver.ts';
+import type { StepKind } from './kind.ts';
+import type { CurvedObjective } from './objective.ts';
 
 /** Shen's approximate Newton step of fixed length, w - rate · (H + damping)⁻¹g, with H from his eq. 8. */
 export function fixedNewton(rate: number, damping: number): Optimizer<CurvedObjective> {
@@ -15,3 +16,8 @@ export function fixedNewton(rate: number, damping: number): Optimizer<CurvedObje
     },
   };
 }
+
+export const fixedNewtonKind: StepKind = {
+  reads: ['rate', 'damping'],
+  create: ({ rate = 0.01, damping = 1e-5 }) => fixedNewton(rate, damping),
+};

@@ -1,7 +1,8 @@
 import { largest } from '../core/arrays.ts';
-import type { CurvedObjective } from '../engine/objective.ts';
 import { addScaled, dot, scaled } from '../linalg/vector.ts';
 import type { Optimizer } from './driver.ts';
+import type { StepKind } from './kind.ts';
+import type { CurvedObjective } from './objective.ts';
 
 /** Rounding in the curvature is about this share of its diagonal, so less damping would factor noise. */
 const ROUNDING = 1e-15;
@@ -23,14 +24,15 @@ export interface LevenbergMarquardtOptions {
 /** Gauss-Newton steps, damped by how well the last step was foreseen (Nielsen's rule). */
 export function levenbergMarquardt(options: LevenbergMarquardtOptions = {}): Optimizer<CurvedObjective> {
   const { geodesic = true, damping: firstDamping = 1e-3, refine } = options;
-  let damping = 0;
+  const memory = { damping: 0 };
   return {
+    memory,
     step(objective, { weights, value }) {
       const gradient = objective.gradient(weights);
       const curvature = objective.curvature(weights);
       const stiffness = options.stiffness?.(weights) ?? new Float64Array(weights.length).fill(1);
       const squaredLength = (step: Float64Array) => step.reduce((total, own, i) => total + stiffness[i] * own * own, 0);
-      damping ||= firstDamping * largest(curvature.diagonal);
+      let damping = memory.damping || firstDamping * largest(curvature.diagonal);
 
       let first: { bend: Float64Array; squaredLength: number } | undefined;
       for (let tries = 0, growth = 2; tries < MOST_REJECTIONS; tries++, damping *= growth, growth *= 2) {
@@ -53,12 +55,14 @@ export function levenbergMarquardt(options: LevenbergMarquardtOptions = {}): Opt
         next = refine?.(next) ?? next;
         const nextValue = objective.value(next);
         if (!(nextValue < value)) continue;
-        damping *= Math.max(1 / 5, 1 - (2 * ((value - nextValue) / foreseen) - 1) ** 3);
+        memory.damping = damping * Math.max(1 / 5, 1 - (2 * ((value - nextValue) / foreseen) - 1) ** 3);
         return { weights: next, value: nextValue };
       }
       // The next objective may have a way down, which this much damping would hide.
-      damping = 0;
+      memory.damping = 0;
       return undefined;
     },
   };
 }
+
+export const levenbergMarquardtKind: StepKind = { create: () => levenbergMarquardt() };

@@ -1,5 +1,5 @@
 import { pick } from '../core/arrays.ts';
-import type { CurvedObjective } from '../engine/objective.ts';
+import type { CurvedObjective } from './objective.ts';
 
 export interface Restricted extends CurvedObjective {
   /** The whole vector that a short one stands for. */

@@ -1,6 +1,6 @@
-import type { Objective } from '../engine/objective.ts';
 import { addScaled, dot } from '../linalg/vector.ts';
 import type { Point } from './driver.ts';
+import type { Objective } from './objective.ts';
 
 const SUFFICIENT_DECREASE = 1e-4;
 const FLATTENING = 0.9;

@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { LossName } from '../criteria/losses/index.ts';
 import { activationNames } from '../network/activations.ts';
+import { optimizerNames } from '../optimize/optimizers.ts';
 import { anyNumber, choice, flagOf, numberWhere, positive, share, toggle, type ValuesOf, whole } from './option.ts';
 
 const methodNames = ['mse', 'rae', 'nrae', 'nrae-mse', 'gdc', 'egdc', 'newton'] as const;
@@ -12,7 +13,7 @@ const notNegative = (help: string) => numberWhere(help, 'a number of 0 or more',
 /** The papers' methods and their constants. */
 export const paperOptions = {
   method: choice('training method', ['auto', ...methodNames]),
-  optimizer: choice('how steps are taken', ['gd', 'sgd', 'adam', 'bfgs', 'lbfgs', 'lm', 'fixed-newton']),
+  optimizer: choice('how steps are taken', optimizerNames),
   lambda: anyNumber('λ (default: 1 for rae, 10 for nrae and nrae-mse, and from 1e4 down for gdc and egdc)'),
   targetLoss: notNegative('δ: stop once the criterion is below this, on scaled targets (default: 1e-10)'),
   stallEpochs: whole('TE: epochs between checks of progress (default: 1000, or 10 in mini-batches)'),

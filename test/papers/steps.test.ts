@@ -73,10 +73,10 @@ test('Algorithm 2 resumes from before its excursion', async () => {
 
 test('overfitting is a lasting rise of the validation loss while the training loss falls', () => {
   const firesAt = (validationAt) => {
-    const session = {};
+    const session = { validated: [] };
     const rule = overfitting(session);
     return Array.from({ length: 60 }).findIndex((_, epoch) => {
-      session.latest = { loss: 1 / (1 + epoch), validationLoss: validationAt(epoch) };
+      session.validated.push({ loss: 1 / (1 + epoch), validationLoss: validationAt(epoch) });
       return rule([0, 0]);
     });
   };

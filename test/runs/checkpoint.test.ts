@@ -80,7 +80,7 @@ test("a loop's state replaces the results that it was made from", async () => {
   const { path } = workspace();
   await search(new EagerFile(path('c')));
   const { entries } = unpackCheckpoint(readFileSync(path('c')), 'c');
-  expect(entries.map(({ part }) => part)).toEqual([
+  expect(entries.map(({ part }) => part.replace(/\/\w{16}$/, ''))).toEqual([
     'sine/3/0',
     'sine/3/1',
     'sine/3/2',
@@ -123,6 +123,15 @@ test('a checkpoint that cannot be written is reported once, and the run goes on'
   expect([result, notes]).toEqual([await search(), [expect.stringContaining('Cannot write')]]);
 });
 
+test('a result is not reused for another input at the same step', async () => {
+  const { path } = workspace();
+  const double = { name: 'double', run: async (x) => 2 * x };
+  const run = (inputs, resume) =>
+    new Pool(new Monitor(), undefined, 1, new EagerFile(path('c'), { resume }).open(RUN)).map(double, inputs);
+  await run([1, 2], false);
+  expect(await run([1, 3], true)).toEqual([2, 6]);
+});
+
 const fixture = () => readFileSync('test/fixtures/version-1.checkpoint');
 
 test('a checkpoint of version 1 loads', () => {
@@ -130,6 +139,14 @@ test('a checkpoint of version 1 loads', () => {
   expect(run.options).toBe('{"seed":1}');
   expect(fromBytes(entries[1].bytes)).toEqual({ output: Float64Array.of(Math.sin(2)) });
   expect(fromBytes(entries[3].bytes)).toMatchObject({ state: { round: 3 }, steps: 11 });
+});
+
+test('a checkpoint of tightfit 0.1.0 resumes, from the state of its loop', async () => {
+  const [{ path }, notes] = [workspace({ c: fixture() }), []];
+  let redone = 0;
+  const checkpoint = new EagerFile(path('c'), { resume: true, onNote: (note) => notes.push(note) });
+  expect(await search(checkpoint, { onTask: () => redone++ })).toBe(await search());
+  expect([redone, notes]).toEqual([5, [expect.stringContaining('Another version')]]);
 });
 
 test('a checkpoint that is newer, cut short or changed in any byte is refused', () => {

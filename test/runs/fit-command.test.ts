@@ -21,6 +21,7 @@ async function underWay({ folder, path }, options) {
 test.each([
   ['the search', '--hidden 3 --effort quick'],
   ['mini-batches', '--hidden 32 --batch 8 --epochs 300'],
+  ["a paper's method", '--method gdc --epochs 4000'],
 ])(
   'after kill -9 in %s, --resume refuses changed data, and else gives the bytes of an unbroken run',
   async (_, options) => {

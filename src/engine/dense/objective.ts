@@ -3,7 +3,7 @@ import type { Aggregate, Criterion } from '../../criteria/criterion.ts';
 import { rowShares } from '../../data/dataset.ts';
 import { type Curvature, rowSpaceCurvature, wholeCurvature } from '../../linalg/curvature.ts';
 import { addScaled, identical } from '../../linalg/vector.ts';
-import type { CurvedObjective } from '../objective.ts';
+import type { CurvedObjective } from '../../optimize/objective.ts';
 import type { DenseEngine, JacobianRows } from './engine.ts';
 import type { RowTerms } from './first-order.ts';
 

@@ -4,6 +4,8 @@ import type { Monitor } from '../../core/monitor.ts';
 export interface EntryKey {
   readonly step: number;
   readonly part: string;
+  /** What the result was made from. An entry is found only for an input of the same outline. */
+  readonly input?: unknown;
 }
 
 /** Where a journal's entries outlast the process. Values are plain data, and are copied when put. */
@@ -27,6 +29,8 @@ export interface Checkpoint {
 export interface LoopState<State> {
   /** What the loop last saved, if this run resumes another. Go on from there. */
   readonly restored?: State;
+  /** Whether a state that is offered now would be written. */
+  readonly due: boolean;
   /** Offers all that the loop needs to go on from here. `snapshot` is called only when a write is due. */
   save(snapshot: () => State): void;
 }
@@ -47,9 +51,9 @@ export class Journal {
   }
 
   /** Begins a step with one output for each of several inputs. */
-  batch<Output>(name: string) {
+  batch<Output>(name: string, inputs: readonly unknown[]) {
     const step = this.steps++;
-    const keyOf = (index: number) => ({ step, part: `${name}/${index}` });
+    const keyOf = (index: number) => ({ step, part: `${name}/${index}`, input: inputs[index] });
     return {
       recall: (index: number) => this.store?.get(keyOf(index)) as { output: Output } | undefined,
       record: (index: number, output: Output) => this.recording?.put(keyOf(index), { output }),
@@ -61,8 +65,12 @@ export class Journal {
     const key = { step: this.steps++, part: name };
     const saved = this.store?.get(key) as { state: State; steps: number } | undefined;
     if (saved) this.steps = saved.steps;
+    const isDue = () => this.recording?.due === true;
     return {
       restored: saved?.state,
+      get due() {
+        return isDue();
+      },
       save: (snapshot) => {
         const store = this.recording;
         if (!store?.due) return;

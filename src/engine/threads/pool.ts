@@ -51,7 +51,7 @@ export class Pool {
     onDone?: (output: Output, index: number) => void,
   ): Promise<Output[]> {
     const outputs: Output[] = [];
-    const { recall, record } = this.journal.batch<Output>(`${task.name}/${inputs.length}`);
+    const { recall, record } = this.journal.batch<Output>(`${task.name}/${inputs.length}`, inputs);
     const pending: number[] = [];
     for (const index of inputs.keys()) {
       const known = recall(index);

@@ -46,8 +46,6 @@ export interface BatchOutcome extends Point {
 /** Multiply-adds between two looks at the clock and at signals. */
 const STRETCH_WORK = 4e9;
 const FEWEST_STRETCHES = 25;
-/** The rule's state must be read before it is known whether a checkpoint is due. */
-const STRETCHES_PER_SAVE = 8;
 const MOST_SETBACKS = 6;
 const SETBACK_FACTOR = 0.25;
 /** A loss this many times the first one, or 1 if that is more, counts as diverged. */
@@ -110,7 +108,7 @@ export async function trainOn(engine: BatchEngine, plan: BatchPlan): Promise<Bat
         if (plan.watch && done * FEWEST_STRETCHES >= watched.length + 1)
           watched.push({ done, loss: await meanLoss(plan.watch) });
         stretch++;
-        if (loop && stretch % STRETCHES_PER_SAVE === 0) {
+        if (loop?.due) {
           const state = await engine.saveState();
           loop.save(() => ({ ...point, stretch, setbacks, limit, trace, watched, state }));
         }

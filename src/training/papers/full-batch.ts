@@ -6,16 +6,13 @@ import type { Dataset } from '../../data/dataset.ts';
 import type { Scores } from '../../engine/batch/engine.ts';
 import { DenseEngine, LARGEST_GRAM } from '../../engine/dense/engine.ts';
 import { NetworkObjective } from '../../engine/dense/objective.ts';
-import type { CurvedObjective } from '../../engine/objective.ts';
-import { bfgs } from '../../optimize/bfgs.ts';
-import type { Optimizer } from '../../optimize/driver.ts';
+import type { Optimizer, Point } from '../../optimize/driver.ts';
 import { firstOrder, unitGradient } from '../../optimize/first-order.ts';
-import { fixedNewton } from '../../optimize/fixed-newton.ts';
-import { lbfgs } from '../../optimize/lbfgs.ts';
-import { levenbergMarquardt } from '../../optimize/levenberg-marquardt.ts';
+import type { CurvedObjective } from '../../optimize/objective.ts';
+import { optimizers } from '../../optimize/optimizers.ts';
 import type { PaperOptions } from '../../options/papers.ts';
 import { criterionOf, type Epochs, type Mode, type Phase, type Track } from './mode.ts';
-import { decayingRate, rateOf, ruleOf } from './rates.ts';
+import { decayingRate, ruleOf } from './rates.ts';
 
 /** Past this many weights, BFGS spends more on its matrix than on the rows. */
 const USUAL_BFGS = 500;
@@ -23,6 +20,7 @@ const USUAL_BFGS = 500;
 /** An epoch is one step on all rows, in float64. */
 export class FullBatch implements Mode {
   readonly data: Dataset;
+  work = 0;
   private readonly scorers = new Map<Dataset, DenseEngine>();
 
   constructor(
@@ -36,42 +34,49 @@ export class FullBatch implements Mode {
       throw new InputError(`BFGS cannot hold a matrix for ${counted(engine.size, 'weight')}. Use --optimizer lbfgs.`);
   }
 
-  get work(): number {
-    return this.engine.work;
-  }
-
   track(): Track {
     const usual = this.engine.size <= USUAL_BFGS ? 'bfgs' : 'lbfgs';
-    const { optimizer: name = usual, damping = 1e-5 } = this.options;
-    if (name === 'gd' || name === 'sgd' || name === 'adam') return this.fixedRateTrack();
-    const fixed = () => fixedNewton(rateOf(this.options), damping);
-    const optimizer = { bfgs, lbfgs, lm: levenbergMarquardt, 'fixed-newton': fixed }[name]();
-    return (phase) => this.epochs(phase, optimizer);
+    const kind = optimizers[this.options.optimizer ?? usual];
+    if ('rule' in kind) return this.fixedRateTrack();
+    const optimizer = kind.create(this.options);
+    return Object.assign((phase: Phase) => this.epochs(phase, optimizer), { memories: [optimizer.memory] });
   }
 
   private fixedRateTrack(): Track {
-    const nextRate = decayingRate(this.options);
+    const rates = decayingRate(this.options);
     let rate = 0;
     const optimizer = firstOrder(ruleOf(this.options), () => rate);
     // RAE's normalised gradient is NRAE's, which needs no large exponent.
-    return (phase) =>
+    const track = (phase: Phase) =>
       this.epochs(
         { ...phase, exponential: false },
         {
           step(objective, from) {
-            rate = nextRate(phase);
+            rate = rates.next(phase);
             return optimizer.step(phase.exponential ? unitGradient(objective) : objective, from);
           },
         },
       );
+    return Object.assign(track, { memories: [optimizer.memory, rates.memory] });
   }
 
   private epochs(phase: Phase, optimizer: Optimizer<CurvedObjective>): Epochs {
-    const objective = new NetworkObjective(this.engine, criterionOf(this.loss, phase));
+    const { engine } = this;
+    const objective = new NetworkObjective(engine, criterionOf(this.loss, phase));
+    // An epoch pays for the gradient at its end, so that its cost does not depend on what a resumed run has cached.
+    this.work += 4 * engine.size * engine.data.rows;
+    const next = async (from: Point) => {
+      objective.gradient(from.weights);
+      const before = engine.work;
+      const point = await optimizer.step(objective, from);
+      if (point) objective.gradient(point.weights);
+      this.work += engine.work - before;
+      return point;
+    };
     return {
       value: (weights) => objective.value(weights),
       losses: (weights) => objective.losses(weights),
-      next: (from) => optimizer.step(objective, from),
+      next,
     };
   }
 

@@ -1,4 +1,5 @@
-import { type Result, type Session, type Stall, settled } from './session.ts';
+import type { Result, Session } from './session.ts';
+import { type Stall, settled } from './stall.ts';
 
 export interface GdcOptions {
   /** The first λ. */
@@ -22,6 +23,7 @@ export async function gdc(
 ): Promise<Result> {
   let weights = session.start;
   while (lambda >= 1 && !session.end && session.spent < CONVEXIFIED_SHARE) {
+    ({ lambda, weights } = session.mark({ lambda, weights }));
     const before = session.spent;
     const stagesLeft = 1 + Math.floor(Math.log(lambda) / -Math.log(rate));
     const share = (CONVEXIFIED_SHARE - before) / stagesLeft;

@@ -36,14 +36,21 @@ export interface Epochs {
 }
 
 /** One optimiser, which keeps its memory from phase to phase. */
-export type Track = (phase: Phase) => Epochs;
+export interface Track {
+  (phase: Phase): Epochs;
+  /** Plain data that holds all that it remembers. */
+  readonly memories?: readonly (object | undefined)[];
+}
 
 /** How an epoch is taken: as one step on all rows, or as a pass of mini-batches. The algorithms work with either. */
 export interface Mode {
   readonly data: Dataset;
   readonly loss: Loss;
   /** Multiply-adds spent on training so far. */
-  readonly work: number;
+  work: number;
   track(): Track;
   score(weights: Float64Array, data: Dataset): Awaitable<Scores>;
+  /** For checkpoints: whatever else the next epoch of this track depends on, as plain data. */
+  save?(): Promise<unknown>;
+  restore?(saved: unknown, track: Track): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { stalled } from '../../optimize/stop-rules.ts';
-import { type Result, type Session, type Stall, settled } from './session.ts';
+import type { Result, Session } from './session.ts';
+import { type Stall, settled } from './stall.ts';
 
 const FIRST_SMOOTHING = 1;
 const ANNEALING = 0.1;

@@ -1,6 +1,7 @@
 import { figure } from '../../core/words.ts';
 import { afterSteps, type StopRule } from '../../optimize/stop-rules.ts';
-import { type Result, type Session, type Stall, settled } from './session.ts';
+import type { Result, Session } from './session.ts';
+import { type Stall, settled } from './stall.ts';
 
 export interface NraeMseOptions {
   readonly lambda: number;
@@ -16,6 +17,7 @@ export async function nraeMse(session: Session, options: NraeMseOptions): Promis
   const lasting = (epochs?: number) => [epochs ? afterSteps(epochs) : session.afterShare(0.1), settled(stall)];
   let weights = session.start;
   for (;;) {
+    weights = session.mark(weights);
     const convexified = await session.train({ lambda }, weights, lasting(nraeEpochs));
     weights = convexified.weights;
     const until = [overfitting(session), ...lasting(mseEpochs)];
@@ -33,14 +35,16 @@ const OVERFIT = { rise: 1.05, epochs: 20 };
 /** The validation loss has stayed well above its lowest of the phase, though the training loss is below what it was. */
 export function overfitting(session: Session): StopRule {
   let lowest = { loss: Infinity, validationLoss: Infinity };
-  let epochs = 0;
-  return (values) => {
-    const { loss, validationLoss } = session.latest;
-    if (validationLoss === undefined || values.length === 1) return undefined;
-    if (validationLoss < lowest.validationLoss) lowest = { loss, validationLoss };
-    epochs = validationLoss > OVERFIT.rise * lowest.validationLoss && loss < lowest.loss ? epochs + 1 : 0;
+  let [seen, epochs] = [0, 0];
+  return () => {
+    const { validated } = session;
+    for (; seen < validated.length; seen++) {
+      const { loss, validationLoss } = validated[seen];
+      if (validationLoss < lowest.validationLoss) lowest = validated[seen];
+      epochs = validationLoss > OVERFIT.rise * lowest.validationLoss && loss < lowest.loss ? epochs + 1 : 0;
+    }
     if (epochs < OVERFIT.epochs) return undefined;
-    const [from, to] = [lowest.validationLoss, validationLoss].map((value) => figure(value));
+    const [from, to] = [lowest, validated[seen - 1]].map(({ validationLoss }) => figure(validationLoss));
     return {
       code: 'overfitting',
       message: `the validation loss rose from ${from} to ${to} as the training loss fell.`,

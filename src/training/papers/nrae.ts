@@ -1,5 +1,6 @@
 import type { Phase } from './mode.ts';
-import { type Result, type Session, type Stall, settled } from './session.ts';
+import type { Result, Session } from './session.ts';
+import { type Stall, settled } from './stall.ts';
 
 /** The shares of a negative λ that lead up to it. */
 const APPROACH = [0, 1 / 16, 1 / 4];

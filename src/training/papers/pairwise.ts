@@ -36,7 +36,7 @@ export class Pairwise implements Mode {
   }
 
   track(): Track {
-    const nextRate = decayingRate(this.options);
+    const rates = decayingRate(this.options);
     const track: Track = (phase) => {
       const criterion = criterionOf(this.loss, { ...phase, exponential: false });
       const losses = (weights: Float64Array) => this.losses(weights, phase.smoothing);
@@ -46,12 +46,22 @@ export class Pairwise implements Mode {
         const { shares } = await aggregate(from.weights);
         if (this.owner !== track) await this.engine.restoreState();
         this.owner = track;
-        const weights = await this.pass(from.weights, phase, shares, nextRate(phase));
+        const weights = await this.pass(from.weights, phase, shares, rates.next(phase));
         return { weights, value: await value(weights) };
       };
       return { value, losses, next };
     };
-    return track;
+    return Object.assign(track, { memories: [rates.memory] });
+  }
+
+  async save() {
+    return { random: this.random.state, rule: await this.engine.saveState() };
+  }
+
+  async restore({ random, rule }: Awaited<ReturnType<Pairwise['save']>>, track: Track): Promise<void> {
+    this.random.state = random;
+    this.owner = track;
+    await this.engine.restoreState(rule);
   }
 
   private async pass(from: Float64Array, phase: Phase, shares: Float64Array, rate: number): Promise<Float64Array> {

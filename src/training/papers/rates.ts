@@ -1,17 +1,19 @@
+import type { RuleKind } from '../../optimize/kind.ts';
+import { optimizers } from '../../optimize/optimizers.ts';
 import type { PaperOptions } from '../../options/papers.ts';
-import { adamRule } from '../../updates/adam.ts';
-import { momentumRule } from '../../updates/momentum.ts';
 import type { UpdateRule } from '../../updates/rule.ts';
 import type { Phase } from './mode.ts';
 
-export const ruleOf = ({ optimizer, momentum = 0.5 }: PaperOptions): UpdateRule =>
-  optimizer === 'adam' ? adamRule() : momentumRule(momentum);
+/** The options were checked, so where they name an optimiser here, it is one with a rule. */
+const ruleKindOf = ({ optimizer = 'sgd' }: PaperOptions) => optimizers[optimizer] as RuleKind;
 
-export const rateOf = ({ optimizer, rate }: PaperOptions): number => rate ?? (optimizer === 'adam' ? 0.003 : 0.01);
+export const ruleOf = (options: PaperOptions): UpdateRule => ruleKindOf(options).rule(options);
 
 /** Gives the rate of one epoch after another (Gui 6.2). */
-export function decayingRate(options: PaperOptions): (phase: Phase) => number {
-  const { rateDecay = 1, decayEvery = 10 } = options;
-  let epochs = 0;
-  return ({ holdsRate }) => rateOf(options) * rateDecay ** Math.floor((holdsRate ? epochs : epochs++) / decayEvery);
+export function decayingRate(options: PaperOptions) {
+  const { rate = ruleKindOf(options).usualRate, rateDecay = 1, decayEvery = 10 } = options;
+  const memory = { epochs: 0 };
+  const next = ({ holdsRate }: Phase) =>
+    rate * rateDecay ** Math.floor((holdsRate ? memory.epochs : memory.epochs++) / decayEvery);
+  return { memory, next };
 }

@@ -1,12 +1,14 @@
 import type { Monitor } from '../../core/monitor.ts';
 import type { Stop } from '../../core/stop.ts';
-import { counted, figure } from '../../core/words.ts';
+import { counted } from '../../core/words.ts';
 import { type Dataset, rowShares } from '../../data/dataset.ts';
+import type { Pool } from '../../engine/threads/pool.ts';
 import { dot } from '../../linalg/vector.ts';
-import { minimise, type Outcome } from '../../optimize/driver.ts';
+import { type Course, type Descent, minimise, type Outcome } from '../../optimize/driver.ts';
 import { type StopRule, valueBelow } from '../../optimize/stop-rules.ts';
 import type { TracePoint } from '../trainer.ts';
 import type { Epochs, Mode, Phase, Track } from './mode.ts';
+import { type Clock, Replay, type Saved } from './replay.ts';
 
 /** What an algorithm gives back. */
 export interface Result {
@@ -33,6 +35,17 @@ export interface SessionOptions {
   /** Rows that choose the best weights, in place of the training rows. */
   readonly validation?: Dataset;
   readonly onEpoch?: (session: Session, phase: Phase) => void;
+  /** With a pool, the run is checkpointed. */
+  readonly pool?: Pool;
+}
+
+/** A phase after one of its epochs. */
+interface UnderWay {
+  readonly session: Pick<Session, 'trace' | 'latest' | 'best' | 'validated'>;
+  readonly course: Course;
+  /** Of the main track, and of the phase's. */
+  readonly memories: readonly Track['memories'][];
+  readonly mode: unknown;
 }
 
 /** The learning curve keeps a point whenever the epoch has grown by this factor. */
@@ -41,13 +54,16 @@ const TRACE_GROWTH = 1.02;
 /** One run of an algorithm: its budget, its learning curve, and the best weights of all its phases. */
 export class Session {
   epochs = 0;
-  readonly trace: TracePoint[] = [];
+  trace: TracePoint[] = [];
+  /** The mean losses after each epoch of the present phase, if there are validation rows. */
+  validated: { readonly loss: number; readonly validationLoss: number }[] = [];
   /** Both are the start, with no known loss, until something is trained. */
   latest: Visit;
   best: Visit;
   private finished?: Stop;
   private readonly mainTrack: Track;
   private readonly shares: Float64Array;
+  private readonly replay: Replay<UnderWay>;
 
   constructor(
     readonly mode: Mode,
@@ -57,6 +73,26 @@ export class Session {
     this.latest = this.best = { weights: start, loss: Infinity };
     this.mainTrack = mode.track();
     this.shares = rowShares(mode.data);
+    const loop = options.pool?.loop<Saved<UnderWay>>('paper-method');
+    this.replay = new Replay(this, loop);
+    // An interruption may end the replay early.
+    this.best = loop?.restored?.underWay.value.session.best ?? this.best;
+  }
+
+  get clock(): Clock {
+    return { epochs: this.epochs, work: this.mode.work, finished: this.finished };
+  }
+
+  set clock(clock: Clock) {
+    ({ epochs: this.epochs, work: this.mode.work, finished: this.finished } = clock);
+  }
+
+  /**
+   * Opens a round of a long loop, so that checkpoints need not keep the phases before it. It gives back `state`, the
+   * loop's variables, unless the run is resuming: then it gives those of the round that was under way.
+   */
+  mark<State>(state: State): State {
+    return this.replay.mark(state);
   }
 
   /** The share of the budget that is gone. */
@@ -79,17 +115,38 @@ export class Session {
   }
 
   /** Trains one phase. An excursion takes a track of its own, to leave the main optimiser's memory alone. */
-  async train(phase: Phase, start: Float64Array, until: readonly StopRule[], track = this.mainTrack): Promise<Outcome> {
-    const { monitor, targetLoss = 0, onEpoch } = this.options;
+  train(phase: Phase, start: Float64Array, until: readonly StopRule[], track = this.mainTrack): Promise<Outcome> {
     const objective = track({ ...this.options.phase, ...phase });
-    if (this.trace.length === 0) await this.record(objective, start, phase);
+    return this.replay.phase(async (underWay) => {
+      this.validated = [];
+      if (underWay) await this.restore(underWay, track);
+      else if (this.trace.length === 0) await this.record(objective, start, phase);
+      const onStep: Descent<Epochs>['onStep'] = (_, __, course) => this.replay.save(() => this.snapshot(course, track));
+      return this.descend(phase, { objective, start, until, resumed: underWay?.course, onStep });
+    });
+  }
+
+  private async snapshot(course: Course, track: Track): Promise<UnderWay> {
+    const { trace, latest, best, validated } = this;
+    const memories = [this.mainTrack.memories, track.memories];
+    return { session: { trace, latest, best, validated }, course, memories, mode: await this.mode.save?.() };
+  }
+
+  private async restore({ session, memories, mode }: UnderWay, track: Track): Promise<void> {
+    Object.assign(this, session);
+    for (const [i, own] of [this.mainTrack, track].entries())
+      for (const [j, memory] of (own.memories ?? []).entries()) Object.assign(memory ?? {}, memories[i]?.[j]);
+    await this.mode.restore?.(mode, track);
+  }
+
+  private async descend(phase: Phase, descent: Omit<Descent<Epochs>, 'monitor' | 'optimizer'>): Promise<Outcome> {
+    const { monitor, targetLoss = 0, onEpoch } = this.options;
     const outcome = await minimise<Epochs>({
-      objective,
-      start,
+      ...descent,
       monitor,
-      until: [valueBelow(targetLoss), () => this.end, ...until],
+      until: [valueBelow(targetLoss), () => this.end, ...descent.until],
       optimizer: {
-        step: async (_, from) => {
+        step: async (objective, from) => {
           const next = await objective.next(from);
           if (!next || !Number.isFinite(next.value)) return next;
           this.epochs++;
@@ -115,6 +172,7 @@ export class Session {
     const validationLoss =
       validation && dot((await this.mode.score(weights, validation)).losses, rowShares(validation));
     this.latest = { weights, loss, validationLoss };
+    if (validationLoss !== undefined && this.epochs > 0) this.validated.push({ loss, validationLoss });
     if ((validationLoss ?? loss) < (this.best.validationLoss ?? this.best.loss)) this.best = this.latest;
     if (this.epochs >= TRACE_GROWTH * (this.trace.at(-1)?.step ?? 0))
       this.trace.push({ step: this.epochs, loss, lambda });
@@ -125,18 +183,3 @@ export class Session {
     return { weights: this.best.weights, stop: this.end ?? stop };
   }
 }
-
-/** The thesis's test of progress: the criterion moved by at most `change` (TS) in a stretch of `epochs` (TE). */
-export interface Stall {
-  readonly epochs: number;
-  readonly change: number;
-}
-
-export const settled =
-  ({ epochs, change }: Stall): StopRule =>
-  (values) => {
-    const last = values.length - 1;
-    if (last === 0 || last % epochs !== 0 || Math.abs(values[last - epochs] - values[last]) > change) return undefined;
-    const message = `the criterion moved by under ${figure(change)} in ${counted(epochs, 'epoch')}.`;
-    return { code: 'converged', message };
-  };

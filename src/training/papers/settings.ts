@@ -2,6 +2,8 @@ import { InputError } from '../../core/errors.ts';
 import type { Random } from '../../core/random.ts';
 import { fanInWeights, spreadWeights } from '../../network/initialise.ts';
 import type { Network } from '../../network/network.ts';
+import type { OptimizerKind } from '../../optimize/kind.ts';
+import { type OptimizerName, optimizerNames, optimizers } from '../../optimize/optimizers.ts';
 import type { Recipe } from '../../options/fit.ts';
 import { flagOf } from '../../options/option.ts';
 import type { MethodName } from '../../options/papers.ts';
@@ -14,22 +16,18 @@ export interface Settings extends Recipe {
   readonly method: MethodName;
 }
 
-const BATCH = { sgd: 1, adam: 32 };
-
-const FIXED_RATE = ['gd', 'sgd', 'adam'];
 /** The options that only some of the optimisers read. */
-const READ_BY = {
-  batch: FIXED_RATE,
-  rate: [...FIXED_RATE, 'fixed-newton'],
-  rateDecay: FIXED_RATE,
-  momentum: ['gd', 'sgd'],
-  damping: ['fixed-newton'],
-};
+const optionsOf = (kind: OptimizerKind): (keyof Settings)[] => [
+  ...('rule' in kind ? (['batch', 'rate', 'rateDecay'] as const) : []),
+  ...(kind.reads ?? []),
+];
 
-function checkOptimizer(settings: Settings, optimizer = 'bfgs'): void {
-  for (const [name, readers] of Object.entries(READ_BY))
-    if (settings[name as keyof typeof READ_BY] !== undefined && !readers.includes(optimizer))
-      throw new InputError(`${flagOf(name)} does not go with ${optimizer}. Use --optimizer ${readers.join(' or ')}.`);
+function checkOptimizer(settings: Settings, optimizer: OptimizerName = 'bfgs'): void {
+  for (const option of Object.values(optimizers).flatMap(optionsOf)) {
+    const readers = optimizerNames.filter((name) => optionsOf(optimizers[name]).includes(option));
+    if (settings[option] !== undefined && !readers.includes(optimizer))
+      throw new InputError(`${flagOf(option)} does not go with ${optimizer}. Use --optimizer ${readers.join(' or ')}.`);
+  }
 }
 
 /** Fills in what each paper takes for granted. `areImages` says that the inputs are pixels. */
@@ -38,8 +36,9 @@ export function withDefaults(given: Settings, areImages = false): Settings {
   const isShen = method === 'newton';
   const isLarge = areImages || Boolean(net || layers || dropout);
   const optimizer = given.optimizer ?? (isShen ? 'lm' : given.batch || isLarge ? 'sgd' : undefined);
-  const batch =
-    given.batch ?? (optimizer === 'sgd' || (optimizer === 'adam' && isLarge) ? BATCH[optimizer] : undefined);
+  const kind = optimizer && optimizers[optimizer];
+  const usual = kind && 'rule' in kind ? kind.usualBatch : undefined;
+  const batch = given.batch ?? usual?.always ?? (isLarge ? usual?.ifLarge : undefined);
   checkOptimizer(given, optimizer);
   return {
     ...given,

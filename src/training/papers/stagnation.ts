@@ -3,7 +3,8 @@ import type { DenseEngine } from '../../engine/dense/engine.ts';
 import type { Point } from '../../optimize/driver.ts';
 import { jacobianRank } from '../diagnostics/rank.ts';
 import { thesisWeights } from './conventions.ts';
-import { type Result, type Session, type Stall, settled } from './session.ts';
+import type { Result, Session } from './session.ts';
+import { type Stall, settled } from './stall.ts';
 
 const SMALL_WEIGHT = 0.01;
 const MOST_PERTURBATIONS = 50;

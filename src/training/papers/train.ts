@@ -47,6 +47,7 @@ export async function trainByMethod(training: Training, context: Context): Promi
       validation,
       monitor,
       onEpoch,
+      pool: context.pool,
     });
     const { weights, stop } = await runAlgorithm(session, settings, random);
     const { outputs } = await mode.score(weights, validation ?? data);
