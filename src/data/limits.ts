@@ -9,6 +9,8 @@ export const LIMITS = {
   bytes: 4_000_000_000,
   /** For the formats that cannot be streamed. */
   wholeBytes: 500_000_000,
+  /** In the rectangle that a sheet's filled cells span. */
+  sheetCells: 50_000_000,
   /** Characters in a line of delimited text. */
   line: 10_000_000,
   categories: 1000,

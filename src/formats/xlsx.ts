@@ -2,39 +2,24 @@
 import readXlsxFile from 'read-excel-file/universal';
 import { InputError } from '../core/errors.ts';
 import { listed, quoted } from '../core/words.ts';
-import { LIMITS, tooLarge } from '../data/limits.ts';
 import { finderOf } from '../data/names.ts';
 import type { Table } from '../data/table.ts';
 import type { ReadOptions } from '../options/columns.ts';
 import type { ByteSource } from './bytes.ts';
 import { tableOfGrid } from './grid/grid.ts';
 import { isBlank, kindOf } from './grid/profile.ts';
+import { checkWorkbookSize } from './workbook-size.ts';
 
 interface Sheet {
   readonly sheet: string;
   readonly data: readonly (readonly unknown[])[];
 }
 
-const [DIRECTORY_END, DIRECTORY_ENTRY] = [0x06054b50, 0x02014b50];
-
-/** The sum of the sizes in a zip's directory. Unpacking takes no more room than these state. */
-function unpackedSize(zip: DataView): number {
-  let end = zip.byteLength - 22;
-  while (zip.getUint32(end, true) !== DIRECTORY_END) end--;
-  let size = 0;
-  for (let at = zip.getUint32(end + 16, true); at < end && zip.getUint32(at, true) === DIRECTORY_ENTRY; ) {
-    size += zip.getUint32(at + 24, true);
-    at += 46 + zip.getUint16(at + 28, true) + zip.getUint16(at + 30, true) + zip.getUint16(at + 32, true);
-  }
-  return size;
-}
-
 async function sheetsOf(source: ByteSource): Promise<Sheet[]> {
-  const { buffer } = await source.whole();
+  const zip = await source.whole();
   try {
-    if (unpackedSize(new DataView(buffer)) > LIMITS.wholeBytes)
-      throw tooLarge(source.name, LIMITS.wholeBytes, 'byte', 'Save the sheet as CSV.');
-    return await readXlsxFile(buffer);
+    checkWorkbookSize(zip, source.name);
+    return await readXlsxFile(zip.buffer);
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { parseImages, parseTable } from '../../src/api/read.ts';
 import { encode } from '../../src/data/encode.ts';
@@ -22,6 +23,13 @@ const records = ROWS.map((row) => Object.fromEntries(row.map((cell, index) => [N
 const columns = (wrap) => Object.fromEntries(NAMES.map((name, index) => [name, wrap(ROWS.map((row) => row[index]))]));
 const jsonLines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 
+function withFarCell(cell) {
+  const files = unzipSync(fixture('two-tables.xlsx'));
+  const name = 'xl/worksheets/sheet2.xml';
+  const sheet = strFromU8(files[name]).replace('</sheetData>', `<row r="1048576">${cell}</row></sheetData>`);
+  return zipSync({ ...files, [name]: strToU8(sheet) });
+}
+
 test.each([
   ['JSON records', JSON.stringify(records, null, 2)],
   ['JSON records in a wrapper', JSON.stringify({ count: 3, rows: records })],
@@ -33,6 +41,7 @@ test.each([
   ['JSON Lines with a key left out', jsonLines(records).replace('"load":null,', '')],
   ['JSON Lines of arrays, gzipped', gzipSync(jsonLines([NAMES, ...ROWS]))],
   ['a workbook with a cover, a title, units and a number as text', fixture('cover-and-data.xlsx')],
+  ['a workbook with a far cell that is only formatted', withFarCell('<c r="XFD1048576" s="0"/>'), { sheet: 2 }],
   ['a sheet by name', fixture('two-tables.xlsx'), { sheet: 'hot' }],
   ['a sheet by position', new Blob([fixture('two-tables.xlsx')]), { sheet: '2' }],
   ['Parquet in two row groups, with an index and lists', fixture('runs.parquet'), {}, { ignore: 'tags' }],
@@ -45,7 +54,8 @@ test('a key that the first record lacks does not become the target', async () =>
   expect((await read('{"a":1,"y":2}\n{"a":3,"b":4,"y":5}')).map(([name]) => name)).toEqual(['a', 'b', 'y']);
 });
 
-function withClaimedSize(zip, size) {
+function zipThatClaims(size) {
+  const zip = Buffer.from(zipSync({ 'sheet.xml': new Uint8Array(1) }, { level: 0 }));
   zip.writeUInt32LE(size, zip.indexOf('PK\x01\x02') + 24);
   return zip;
 }
@@ -54,9 +64,10 @@ test.each([
   [fixture('two-tables.xlsx'), {}, /"Cold", "Hot". Choose one with --sheet/],
   [fixture('two-tables.xlsx'), { sheet: 'Warm' }, /no sheet "Warm"/],
   [fixture('two-tables.xlsx').subarray(0, 900), {}, /no readable .xlsx/],
-  [withClaimedSize(fixture('two-tables.xlsx'), 2e9), {}, /more than 500,000,000 bytes/],
+  [zipThatClaims(2e9), {}, /more than 500,000,000 bytes/],
   [fixture('runs.parquet').subarray(0, 300), {}, /not a readable Parquet file/],
   [fixture('runs.parquet'), {}, /row 1, column "tags"/],
+  [withFarCell('<c r="XFD1048576"><v>1</v></c>'), {}, /reaches to XFD1048576.*Delete/],
   [CSV, { sheet: 1 }, /not a workbook/],
   ['{"x":1,"y":2}\n{"x":3,"y":4}\n{"x":5,}\n', {}, /line 3 is not valid JSON/],
   ['{"x":[1,2],"y":[1]}', {}, /2 values in "x"/],
