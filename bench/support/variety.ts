@@ -15,6 +15,27 @@ const friedman = (x) => {
   return 10 * sin(PI * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e;
 };
 
+/** The flow of water through a borehole (Harper and Gupta), a usual test of surrogates. */
+const borehole = (x) => {
+  const ranges = [
+    [0.05, 0.15],
+    [100, 50_000],
+    [63_070, 115_600],
+    [990, 1110],
+    [63.1, 116],
+    [700, 820],
+    [1120, 1680],
+    [9855, 12_045],
+  ];
+  const [well, reach, upper, top, lower, bottom, length, flow] = ranges.map(
+    ([low, high], i) => low + ((x[i] + 1) / 2) * (high - low),
+  );
+  const span = Math.log(reach / well);
+  return (
+    (2 * PI * upper * (top - bottom)) / (span * (1 + (2 * length * upper) / (span * well ** 2 * flow) + upper / lower))
+  );
+};
+
 export const variety = {
   staircase: { inputs: 1, rows: 600, f: ([x]) => floor(3 * x) },
   spikes: { inputs: 1, rows: 800, f: ([x]) => x + exp(-((60 * (x - 0.3)) ** 2)) - exp(-((90 * (x + 0.5)) ** 2)) },
@@ -32,6 +53,13 @@ export const variety = {
   'teacher 6-5-1': { inputs: 6, rows: 500, f: teacher(6, 5) },
   'teacher 30-4-1': { inputs: 30, rows: 1000, f: teacher(30, 4) },
   'friedman, 5 idle inputs': { inputs: 10, rows: 600, f: friedman },
+  borehole: { inputs: 8, rows: 400, f: borehole },
+  'fading inputs': {
+    inputs: 24,
+    rows: 1200,
+    f: (x) => sin(x.reduce((y, own, i) => y + own / 1.5 ** i, 0)) + x[0] * x[1],
+  },
+  'product among 60 inputs': { inputs: 60, rows: 1000, noise: 0.05, f: (x) => x[11] * x[37] + abs(x[5]) },
   'noisy friedman, 25 idle inputs': { inputs: 30, rows: 400, noise: 1, f: friedman },
   'noisy friedman, 80 rows': { inputs: 5, rows: 80, noise: 1, f: friedman },
   'sparse line, 200 inputs': { inputs: 200, rows: 150, noise: 0.1, f: (x) => x[0] - 2 * x[7] + x[30] },

@@ -36,6 +36,9 @@ export function problemWith(text: string): string {
     return `${cell} may have the day or the month first. Say which with --dates dmy or --dates mdy.`;
   if (orderShownBy(text) || OTHER_DATE.test(text))
     return `${cell} cannot be read as a date. Write dates as 2024-12-31, or leave the column out with --ignore.`;
+  const owed = /^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$/.exec(text);
+  if (owed)
+    return `${cell} is not a plain number. If it is negative, write it as -${owed[1] ?? owed[2]}. ${categories}`;
   if (AMOUNT.test(text) || WITH_UNIT.test(text))
     return `${cell} is not a plain number. Remove the symbol or unit. ${categories}`;
   return `${cell} is not a number. Fix the cell, or leave it empty if it is unknown. ${categories}`;

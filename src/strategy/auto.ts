@@ -8,7 +8,7 @@ import { encode } from '../data/encode.ts';
 import type { Recipe } from '../options/fit.ts';
 import type { HeldOut, Trainer } from '../training/trainer.ts';
 import { BRIEF_WORK } from './budget.ts';
-import { chooseAndFit, startingShapes } from './choose.ts';
+import { chooseAndFit } from './choose.ts';
 import { linearFamily } from './committee/families.ts';
 import { memberTask } from './committee/member.ts';
 import { FEWEST_ROWS } from './folds.ts';
@@ -16,6 +16,7 @@ import { fitRobustly } from './goals/robust.ts';
 import { fitWithin } from './goals/tolerance.ts';
 import { largeAuto, wantsLarge } from './large/auto.ts';
 import { steadyEncoding, withErrorUnit } from './scaling.ts';
+import { startingShapes } from './single.ts';
 import { type Fitted, Study } from './study.ts';
 
 function checkGoal({ tolerance, goal, loss }: Recipe, classifies: boolean, continues: boolean): void {

@@ -1,33 +1,22 @@
 /** Decides between one closely searched network, which suits clean data, and a committee, which suits noisy data. */
-import { sum } from '../core/arrays.ts';
 import { type Dataset, subset } from '../data/dataset.ts';
 import { meanOutputs } from '../engine/predict/predictor.ts';
+import { liveWeights } from '../network/network.ts';
 import { fitCommittee, trainMembers } from './committee/committee.ts';
 import { familiesOfShape, familyFrom, freeFamilies, linearFamily } from './committee/families.ts';
-import { blend, survey } from './committee/survey.ts';
+import { blend, isLinear, type Survey, survey } from './committee/survey.ts';
 import { convexified } from './goals/worst.ts';
-import { errorRate, outputsOf, rowErrors } from './measures.ts';
+import { CLEAN, canGrow, firstFoldError, type Growth, grow } from './grow.ts';
+import { narrow } from './inputs/narrow.ts';
+import { errorRate, gainOf, outputsOf, rowLosses } from './measures.ts';
 import { hasMissedStructure } from './missed-structure.ts';
-import type { Found } from './search/search.ts';
-import { canSearch, fitSingle, type Shapes, SLACK, trialSearch } from './single.ts';
+import { canSearch, fitSingle, SLACK, startingShapes } from './single.ts';
 import type { Fitted, Study } from './study.ts';
 
-/** A held-out mean error below this share of the target's spread shows that the data is clean. */
-const CLEAN = 0.004;
 /** The searched network must beat the committee by this factor, since one fold is a noisy judge. */
 const clearLead = (heldRows: number) => Math.min(0.8, Math.exp(-3.5 / Math.sqrt(heldRows)));
-
-/** The one shape that was asked for, or a shallow and a deep one to grow from. */
-export function startingShapes(study: Study): Shapes {
-  const { hidden } = study.recipe;
-  const [given] = study.context.start ?? [];
-  if (given) return { networks: [given.network], start: given.weights };
-  if (hidden !== undefined) return { networks: [study.network([hidden].flat())] };
-  const width = Math.max(2, Math.min(study.classifies ? 12 : 6, Math.floor(study.data.rows / 3)));
-  const shallow = study.network([width]);
-  const networks = [shallow, study.network([width, Math.ceil(0.6 * width)])];
-  return { networks: study.folds.length > 0 ? networks : [shallow, shallow, shallow, study.network([])], grow: true };
-}
+/** With so many target values to a weight, chance adds only a twentieth of the noise to a network's error. */
+const VALUES_PER_WEIGHT = 20;
 
 const unfinished = (study: Study, members = [study.constantModel()]): Fitted => ({
   members,
@@ -56,45 +45,70 @@ async function fitWithoutSearch(study: Study): Promise<Fitted> {
   return found ? withGoal(study, await fitCommittee(study, found, most)) : unfinished(study);
 }
 
-export async function chooseAndFit(study: Study): Promise<Fitted> {
-  const { context } = study;
-  const shapes = startingShapes(study);
-  if (context.start) {
-    if (context.start.length === 1 && canSearch(study, shapes.networks[0])) return fitSingle(study, shapes);
-    const families = context.start.map(({ network, weights }) => familyFrom(study, network, weights));
-    return withGoal(study, unfinished(study, (await trainMembers(study, families)) ?? [...context.start]));
+/** The outputs of the survey's best mix on the first fold. */
+const firstFoldMix = (study: Study, found: Survey) =>
+  blend(study, found, 4).heldOut.outputs.subarray(0, study.folds[0].held.length * study.data.outputs);
+
+/**
+ * Whether a small network has left only noise. An average of others like it would then gain little, so only wide
+ * networks, which find what a small one misses, are tried against it.
+ */
+async function isSmallEnough(study: Study, { member, outputs, trials }: Growth): Promise<boolean> {
+  const isSettled = trials.every(({ found }) => found.stop.code === 'noise-floor');
+  if (!isSettled || liveWeights([member]) * VALUES_PER_WEIGHT > study.data.y.length) return false;
+  const wide = freeFamilies(study).filter(({ solver }) => solver === 'batches');
+  const found = await survey(study, [linearFamily(study), ...wide.slice(0, 2)], () => true);
+  if (!found) return false;
+  const held = subset(study.data, study.folds[0].held);
+  const lead = (rival: Float64Array) => gainOf(rowLosses(study, outputs, held), rowLosses(study, rival, held)).errors;
+  const linear = found.entrants.find(({ family }) => isLinear(family))?.members[0].heldOutputs;
+  return lead(firstFoldMix(study, found)) > -1 && linear !== undefined && lead(linear) > 1;
+}
+
+/** With no shape given, and the inputs chosen. */
+async function fitFreely(study: Study, growth?: Growth): Promise<Fitted> {
+  async function grown(reason: string): Promise<Fitted> {
+    const fitted = await grow(study, growth);
+    return { ...fitted, notes: [`One network was grown to size, since ${reason}.`, ...fitted.notes] };
   }
-  if (!canSearch(study, shapes.networks[0], shapes.grow ? 0.15 : SLACK)) return fitWithoutSearch(study);
-  const fitted = await (shapes.grow ? fitFreely(study, shapes) : fitSingle(study, shapes));
-  const { heldOut } = fitted;
+  if (!canGrow(study)) return fitWithoutSearch(study);
+  if (!growth) return grown('there are too few rows to compare kinds');
+  if (study.recipe.goal === 'worst') return grown('an average of several would not be a minimax fit');
+  if (!study.classifies && growth.error < CLEAN) return grown('the data looks clean');
+  if (await isSmallEnough(study, growth)) return grown('it left only noise, and wide networks did no better');
+  const isBeaten = (found: Survey) =>
+    growth.error < clearLead(study.folds[0].held.length) * firstFoldError(study, firstFoldMix(study, found));
+  const found = await survey(study, [linearFamily(study), ...freeFamilies(study)], isBeaten);
+  if (!found || study.interruption) return unfinished(study, [growth.member]);
+  return isBeaten(found) ? grown('it beat every average on held-back rows') : fitCommittee(study, found);
+}
+
+/** Fits closely where a classifier has taken an intricate pattern for noise. */
+async function withIntricateClasses(study: Study, fitted: Fitted): Promise<Fitted> {
+  const { heldOut, members } = fitted;
   if (!study.classifies || !heldOut || study.interruption) return fitted;
-  const errorOn = (data: Dataset, outputs = meanOutputs(fitted.members, data.x, data.rows)) => errorRate(outputs, data);
-  const heldError = errorOn(subset(study.data, heldOut.rows), heldOut.outputs);
-  if (!hasMissedStructure(study, heldError)) return fitted;
+  const errorOn = (data: Dataset, outputs = meanOutputs(members, data.x, data.rows)) => errorRate(outputs, data);
+  if (!hasMissedStructure(study, errorOn(subset(study.data, heldOut.rows), heldOut.outputs))) return fitted;
+  const shapes = startingShapes(study);
   const closer = await fitSingle(study, { ...shapes, networks: shapes.networks.toReversed(), separates: true });
   const gains = errorRate(outputsOf(closer.members[0], study.data), study.data) < errorOn(study.data) / 2;
   const note = 'Neighbouring rows agree too well for the labels to be noisy, so they were fitted closely.';
   return gains ? { ...closer, notes: [note] } : fitted;
 }
 
-async function fitFreely(study: Study, shapes: Shapes): Promise<Fitted> {
-  const { recipe, folds } = study;
-  const grown = async (reason: string, trial?: Found) => ({
-    ...(await fitSingle(study, shapes, trial)),
-    notes: [`One network was grown to size, since ${reason}.`],
-  });
-  if (folds.length === 0) return grown('there are too few rows to compare kinds');
-  if (recipe.goal === 'worst') return grown('an average of several would not be a minimax fit');
-
-  const trial = await trialSearch(study, shapes);
-  const held = subset(study.data, folds[0].held);
-  const errorOf = (outputs: Float64Array) =>
-    study.classifies ? errorRate(outputs, held) : sum(rowErrors(outputs, held, 1));
-  const searched = errorOf(outputsOf(trial.best, held));
-  if (!study.classifies && searched < CLEAN) return grown('the data looks clean', trial);
-  const found = await survey(study, [linearFamily(study), ...freeFamilies(study)]);
-  if (!found || study.interruption) return unfinished(study, [trial.best]);
-  const mixed = errorOf(blend(study, found, 4).heldOut.outputs.subarray(0, held.y.length));
-  if (searched < clearLead(held.rows) * mixed) return grown('it beat every average on held-back rows', trial);
-  return fitCommittee(study, found);
+export async function chooseAndFit(study: Study): Promise<Fitted> {
+  const { start } = study.context;
+  const shapes = startingShapes(study);
+  if (start) {
+    if (start.length === 1 && canSearch(study, shapes.networks[0])) return fitSingle(study, shapes);
+    const families = start.map(({ network, weights }) => familyFrom(study, network, weights));
+    return withGoal(study, unfinished(study, (await trainMembers(study, families)) ?? [...start]));
+  }
+  if (!shapes.grow)
+    return canSearch(study, shapes.networks[0], SLACK)
+      ? withIntricateClasses(study, await fitSingle(study, shapes))
+      : fitWithoutSearch(study);
+  const { study: part, growth, widen } = await narrow(study);
+  const fitted = await fitFreely(part, growth);
+  return widen(growth ? await withIntricateClasses(part, fitted) : fitted);
 }

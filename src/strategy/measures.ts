@@ -1,9 +1,12 @@
 /** How well outputs match rows of a dataset, in the scaled units that training uses. */
 import { argMax, largest, sum } from '../core/arrays.ts';
 import { type Dataset, rowShares, subset } from '../data/dataset.ts';
+import { softmax } from '../data/decode.ts';
 import { meanOutputs } from '../engine/predict/predictor.ts';
+import { addScaled, norm } from '../linalg/vector.ts';
 import type { Member } from '../network/network.ts';
 import type { HeldOut } from '../training/trainer.ts';
+import type { Study } from './study.ts';
 
 export const outputsOf = (member: Member, data: Dataset): Float64Array => meanOutputs([member], data.x, data.rows);
 
@@ -35,3 +38,13 @@ export function rowErrors(outputs: Float64Array, data: Dataset, power: 1 | 2): F
 
 export const errorRate = (outputs: Float64Array, data: Dataset): number =>
   sum(perRow(data, (from, to) => 1 - data.y[from + argMax(outputs.subarray(from, to))]));
+
+/** Each row's squared error, of the probabilities for a classifier: a few confident mistakes would rule its log loss. */
+export const rowLosses = ({ loss }: Study, outputs: Float64Array, data: Dataset): Float64Array =>
+  rowErrors(loss === 'cross-entropy' ? softmax(outputs, data.outputs) : outputs, data, 2);
+
+/** How much lower some rows' losses are than a rival's: as a share of the rival's, and in standard errors. */
+export function gainOf(losses: Float64Array, rival: Float64Array): { share: number; errors: number } {
+  const gains = addScaled(rival, -1, losses);
+  return { share: sum(gains) / sum(rival), errors: sum(gains) / norm(gains) };
+}

@@ -1,7 +1,9 @@
 /** One network by global search: first without the held-back rows, which gives the honest error, and then with them. */
+
 import { indices } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import type { Dataset } from '../data/dataset.ts';
+import type { ActivationName } from '../network/activations.ts';
 import { describeNetwork, type Network, weightCount } from '../network/network.ts';
 import { newtonWork, SMALL_TABLE_WORK } from './budget.ts';
 import { sampleOf } from './folds.ts';
@@ -31,6 +33,23 @@ export interface Shapes {
   readonly start?: Float64Array;
   /** See `Problem`. */
   readonly separates?: boolean;
+}
+
+/** The one shape that was asked for, or shallow and deep ones to grow from, of each activation that is allowed. */
+export function startingShapes(study: Study, only?: ActivationName): Shapes {
+  const { hidden } = study.recipe;
+  const [given] = study.context.start ?? [];
+  if (given) return { networks: [given.network], start: given.weights };
+  if (hidden !== undefined) return { networks: [study.network([hidden].flat())] };
+  const width = Math.max(2, Math.min(study.classifies ? 12 : 6, Math.floor(study.data.rows / 3)));
+  // tanh suits steps and classes, and SiLU suits smooth curves.
+  const [first, second] = [only ?? 'tanh', only ?? (study.classifies ? 'tanh' : 'silu')];
+  const [shallow, deep] = [[width], [width, Math.ceil(0.6 * width)]].map((sizes) =>
+    [first, second].map((activation) => study.network(sizes, activation)),
+  );
+  const networks =
+    study.folds.length > 0 ? [shallow[0], deep[1], shallow[1], deep[0]] : [...shallow, shallow[0], study.network([])];
+  return { networks, grow: true };
 }
 
 /** Enough rows to tell good weights from bad. Only the last steps need the rest. */

@@ -18,6 +18,17 @@ export interface Fitted {
   readonly heldOut?: HeldOut;
 }
 
+/** How a study of some columns stands to that of the whole table. */
+interface Part {
+  readonly whole: Study;
+  /** Its budget, unless its data should decide. */
+  readonly work?: number;
+  /** The work planned for the parts after it. */
+  readonly ahead?: number;
+  /** Makes one of its networks into one of the whole. */
+  readonly lift?: (member: Member) => Member;
+}
+
 /** One fit in progress: its data, its folds and its account of work. */
 export class Study {
   readonly random: Random;
@@ -26,7 +37,7 @@ export class Study {
   readonly effort: number;
   readonly work: number;
   readonly folds: readonly Fold[];
-  readonly trace: TracePoint[] = [];
+  readonly trace: TracePoint[];
   /** The work spent so far. */
   spent = 0;
   private shown = 0;
@@ -36,14 +47,21 @@ export class Study {
     readonly encoding: Encoding,
     readonly recipe: Recipe,
     readonly context: Context,
+    private readonly within?: Part,
   ) {
-    this.random = new Random(recipe.seed ?? 0);
+    this.random = within?.whole.random ?? new Random(recipe.seed ?? 0);
+    this.trace = within?.whole.trace ?? [];
     this.classifies = encoding.output.task === 'classify';
     this.loss = recipe.loss ?? (this.classifies ? 'cross-entropy' : 'squared');
     this.effort = EFFORTS[recipe.effort ?? 'normal'];
-    this.work = this.effort * workFor(data);
+    this.work = within?.work ?? this.effort * workFor(data);
     // A model to go on from may have seen any of the rows.
-    this.folds = context.start ? [] : makeFolds(data, this.classifies, this.random);
+    this.folds = within?.whole.folds ?? (context.start ? [] : makeFolds(data, this.classifies, this.random));
+  }
+
+  /** A study of some of the columns, with the same folds and the same learning curve. */
+  part(data: Dataset, part: Omit<Part, 'whole'>): Study {
+    return new Study(data, this.encoding, this.recipe, this.context, { ...part, whole: this });
   }
 
   get interruption(): Stop | undefined {
@@ -76,6 +94,11 @@ export class Study {
   /** `ahead` is the work that is planned after this. */
   report(stage: string, work: number, ahead: number, best?: Member & { loss?: number }): void {
     this.spent += work;
+    if (this.within) {
+      const { whole, lift, ahead: later = 0 } = this.within;
+      whole.report(stage, work, ahead + later, best && lift && { ...lift(best), loss: best.loss });
+      return;
+    }
     this.shown = Math.max(this.shown, this.spent / (this.spent + Math.max(ahead, 1)));
     const snapshot = best && { encoding: this.encoding, members: [{ network: best.network, weights: best.weights }] };
     this.context.monitor.report({ stage, fraction: this.shown, loss: best?.loss, snapshot });

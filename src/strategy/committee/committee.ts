@@ -22,7 +22,7 @@ export async function trainMembers(study: Study, families: readonly Family[]): P
 }
 
 export async function fitCommittee(study: Study, found: Survey, mostMembers = MOST_MEMBERS): Promise<Fitted> {
-  const affordable = Math.floor((study.work - study.spent) / found.entrants[0].family.work / 2) * 2;
+  const affordable = Math.floor((study.work - study.spent) / found.entrants[0].members[0].work / 2) * 2;
   const { seats, heldOut } = blend(study, found, Math.min(mostMembers, Math.max(2, affordable)));
   const chosen = [...new Set(seats)];
   const families = seats.map(({ family }) => family);

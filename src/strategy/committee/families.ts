@@ -1,4 +1,5 @@
 /** The ways of training that are tried on a table, each sized to the work that one member may take. */
+import type { ActivationName } from '../../network/activations.ts';
 import { denseNetwork, type Network, weightCount } from '../../network/network.ts';
 import { epochWork, gradientWork, newtonWork } from '../budget.ts';
 import { searchRows } from '../single.ts';
@@ -80,24 +81,18 @@ export function familyFrom(study: Study, network: Network, start: Float64Array):
 
 export function freeFamilies(study: Study): Family[] {
   const { data, recipe } = study;
-  const small = (name: string, hidden: (width: number) => number[]) =>
-    SMALL_WIDTHS.map((width) => study.network(hidden(width)))
+  const small = (name: string, hidden: (width: number) => number[], activation?: ActivationName) =>
+    SMALL_WIDTHS.map((width) => study.network(hidden(width), activation))
       .filter((network, index) => weightCount(network) <= data.y.length || index === SMALL_WIDTHS.length - 1)
       .flatMap((network) => newtonFamily(study, name, network) ?? [])
       .slice(0, 1);
+  const twoLayers = (width: number) => [Math.ceil(0.6 * width), Math.ceil(0.4 * width)];
   const smooth = [
     ...small('small, one layer', (width) => [width]),
-    ...small('small, two layers', (width) => [Math.ceil(0.6 * width), Math.ceil(0.4 * width)]),
+    ...(recipe.activation ? [] : small('small, two layers of SiLU', twoLayers, 'silu')),
+    ...small('small, two layers', twoLayers),
   ];
-  // With few rows to an input, only the held-back rows can tell whether a few inputs carry the signal.
-  const sparse =
-    4 * data.inputs > 0.8 * data.rows
-      ? [newtonFamily(study, 'linear', study.network([]), { ...NEWTON_STEPS, fewest: LINEAR_STEPS / 2 }), smooth[0]]
-      : [];
-  const picky = sparse.flatMap((family) =>
-    family ? { ...family, name: `${family.name}, few inputs`, weighsInputs: true } : [],
-  );
-  if (smooth.length > 0 && data.rows < FEWEST_ROWS_FOR_BATCHES) return [...smooth, ...picky];
+  if (smooth.length > 0 && data.rows < FEWEST_ROWS_FOR_BATCHES) return smooth;
 
   const wide = (inputs: number) =>
     WIDE_LAYERS.map((hidden) => denseNetwork([inputs, ...hidden, data.outputs], recipe.activation ?? 'relu'));
@@ -108,17 +103,17 @@ export function freeFamilies(study: Study): Family[] {
     const knots = placeKnots(data, steps);
     return [batchFamily(study, `${name}, ${steps} steps to an input`, wide(knots.length), { ...options, knots })];
   }
-  const plain = [...picky, batchFamily(study, 'wide', wide(data.inputs))];
+  const plain = batchFamily(study, 'wide', wide(data.inputs));
   if (data.rows < LARGE_TABLE_ROWS)
     return [
       ...smooth,
-      ...plain,
+      plain,
       ...stepped('wide', 10),
       ...stepped('wide, dropout', 10, { dropout: [0.1, 0.3], share: 0.4 }),
     ];
   return [
     ...smooth.slice(-1),
-    ...plain,
+    plain,
     ...stepped('wide', 16),
     ...(data.inputs * 48 <= mostKnots ? stepped('wide', 48) : []),
     ...stepped('wide, dropout', 8, { dropout: [0, 0.15] }),

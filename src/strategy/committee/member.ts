@@ -25,7 +25,7 @@ interface Common {
   /** What the summary calls it. */
   readonly name: string;
   readonly network: Network;
-  /** For one member. */
+  /** The most for one member. */
   readonly work: number;
   /** Random weights, unless given. */
   readonly start?: Float64Array;
@@ -33,11 +33,14 @@ interface Common {
 export interface NewtonFamily extends Common {
   readonly solver: 'newton';
   readonly mostRows: number;
-  readonly weighsInputs?: boolean;
 }
 export interface BatchFamily extends Common {
   readonly solver: 'batches';
   readonly epochs: number;
+  /** Adam's settings, where they are not the usual ones. */
+  readonly batch?: number;
+  readonly rate?: number;
+  readonly lasso?: number;
   readonly knots?: readonly Knot[];
   readonly dropout?: readonly [input: number, hidden: number];
   /** Steps of L-BFGS in float64 afterwards, which take clean data further than mini-batches can. */
@@ -55,6 +58,8 @@ export interface MemberInput {
 }
 
 export interface TrainedMember extends Member {
+  /** What it took, which is less than its family allows if it settled early. */
+  readonly work: number;
   readonly history: readonly TracePoint[];
   readonly heldOutputs?: Float64Array;
 }
@@ -63,19 +68,19 @@ async function byNewton({ problem, seed, fold }: MemberInput, family: NewtonFami
   const { network, work } = family;
   const random = new Random(seed);
   const data = sampleOf(problem.data, fold?.rest ?? indices(problem.data.rows), family.mostRows, random);
-  const descender = new Descender({ ...problem, data, weighsInputs: family.weighsInputs }, monitor);
+  const descender = new Descender({ ...problem, data }, monitor);
   const start = {
     network,
     weights: family.start ?? spreadWeights(network, random),
-    decay: [(family.start ? 1e-9 : 0.03) / data.rows],
+    decay: [(family.start ? 1e-9 : 0.04) / data.rows],
   };
-  const warmUp = network.layers.length > 1 && !family.start ? 15 : undefined;
+  const warmUp = network.layers.length > 1 && !family.start ? +(process.env.WU ?? 25) : undefined;
   const { weights, loss } = await descender.descend(start, { work, stall: 1e-3, warmUp });
-  return { network, weights, history: [{ step: descender.steps, loss }] };
+  return { network, weights, work: descender.work, history: [{ step: descender.steps, loss }] };
 }
 
 async function byBatches({ problem, seed, fold }: MemberInput, family: BatchFamily, monitor: Monitor) {
-  const { network, epochs, knots, dropout = [0, 0], polish } = family;
+  const { network, epochs, knots, dropout = [0, 0], polish, lasso } = family;
   const data = knots ? throughKnots(problem.data, knots) : problem.data;
   const start = family.start ?? fanInWeights(network, new Random(seed));
   const layers = placeLayers(network);
@@ -87,10 +92,10 @@ async function byBatches({ problem, seed, fold }: MemberInput, family: BatchFami
     data,
     rows: fold?.rest,
     loss: losses[problem.loss],
-    rule: adamRule({ decay: 0.05, beta2: 0.99 }),
-    batch: data.rows < 256 ? 32 : data.rows < 20_000 ? 64 : 128,
+    rule: adamRule({ decay: 0.05, beta2: 0.99, lasso }),
+    batch: family.batch ?? (data.rows < 256 ? 32 : data.rows < 20_000 ? 64 : 128),
     epochs,
-    rate: triangle((family.start ? 0.001 : 0.01) * Math.sqrt(64 / widest)),
+    rate: triangle(family.rate ?? (family.start ? 0.001 : 0.01) * Math.sqrt(64 / widest)),
     start,
     seed,
     monitor,
@@ -109,7 +114,7 @@ async function byBatches({ problem, seed, fold }: MemberInput, family: BatchFami
     }));
   }
   const member = knots ? behindKnots({ network, weights }, knots, problem.data.inputs) : { network, weights };
-  return { ...member, history: trained.trace };
+  return { ...member, work: family.work, history: trained.trace };
 }
 
 /** Gives nothing if the run was interrupted before the member began. */

@@ -1,10 +1,9 @@
 /** Cross-validates families, dropping the weak ones fold by fold, and finds the best mix of the rest. */
 import { argMax, sum } from '../../core/arrays.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
-import { softmax } from '../../data/decode.ts';
-import { addScaled, norm, scaled } from '../../linalg/vector.ts';
+import { addScaled, scaled } from '../../linalg/vector.ts';
 import type { HeldOut } from '../../training/trainer.ts';
-import { rowErrors } from '../measures.ts';
+import { gainOf, rowLosses } from '../measures.ts';
 import type { Study } from '../study.ts';
 import { type Family, memberTask, type TrainedMember } from './member.ts';
 
@@ -24,31 +23,33 @@ export interface Survey {
 export const isLinear = ({ network }: Family): boolean => network.layers.length === 1;
 
 const FINALISTS = 3;
+/** A family with this many times the best one's loss is dropped at once. */
+const OUTCLASSED = +(process.env.OC ?? 4);
 /** Families are not dropped on fewer held-back rows than this. */
 const FEWEST_ROWS_TO_JUDGE = 100;
 
 const heldOutputs = ({ members }: Entrant) =>
   Float64Array.from(members.flatMap((member) => [...(member.heldOutputs ?? [])]));
 
-/** Each row's squared error, of the probabilities for a classifier: a few confident mistakes would rule its log loss. */
-const lossesOf = (study: Study, outputs: Float64Array, held: Dataset) =>
-  rowErrors(study.loss === 'cross-entropy' ? softmax(outputs, held.outputs) : outputs, held, 2);
-
 function lossOf(study: Study, outputs: Float64Array, held: Dataset): number {
-  const loss = sum(lossesOf(study, outputs, held));
+  const loss = sum(rowLosses(study, outputs, held));
   return Number.isNaN(loss) ? Infinity : loss;
 }
 
-/** Gives nothing if the run is interrupted before any member is trained. */
-export async function survey(study: Study, families: readonly Family[]): Promise<Survey | undefined> {
+/** Gives nothing if the run is interrupted before any member is trained. `suffices` may end it after the first fold. */
+export async function survey(
+  study: Study,
+  families: readonly Family[],
+  suffices?: (firstFold: Survey) => boolean,
+): Promise<Survey | undefined> {
   const problem = { data: study.data, loss: study.loss };
   let found: Survey | undefined;
   // The dearest first, so that threads finish together.
   let entrants: Entrant[] = families.toSorted((a, b) => b.work - a.work).map((family) => ({ family, members: [] }));
   for (const fold of study.folds) {
     const inputs = entrants.map(({ family }) => ({ problem, family, fold, seed: study.random.seed() }));
-    const trained = await study.context.pool.map(memberTask, inputs, (_, index) =>
-      study.report('Comparing kinds of network', inputs[index].family.work, study.work - study.spent),
+    const trained = await study.context.pool.map(memberTask, inputs, (member) =>
+      study.report('Comparing kinds of network', member?.work ?? 0, study.work - study.spent),
     );
     if (found && study.interruption) break;
     const rows = Int32Array.from([...(found?.rows ?? []), ...fold.held]);
@@ -61,7 +62,12 @@ export async function survey(study: Study, families: readonly Family[]): Promise
       .sort((a, b) => a.loss - b.loss || 0);
     if (ranked.length === 0) break;
     found = { entrants: ranked.map(({ entrant }) => entrant), rows };
-    entrants = found.entrants.slice(0, rows.length < FEWEST_ROWS_TO_JUDGE ? undefined : FINALISTS);
+    if (fold === study.folds[0] && suffices?.(found)) break;
+    const [best] = ranked;
+    entrants = found.entrants.filter(
+      (_, rank) =>
+        (rank < FINALISTS || rows.length < FEWEST_ROWS_TO_JUDGE) && !(ranked[rank].loss > OUTCLASSED * best.loss),
+    );
   }
   return found;
 }
@@ -82,8 +88,9 @@ export function blend(study: Study, { entrants, rows }: Survey, seats: number): 
   const linear = entrants.findIndex(({ family }) => isLinear(family));
   if (linear >= 0) {
     // The mix was chosen on these rows, so it must beat a linear fit by more than a standard error.
-    const gains = addScaled(lossesOf(study, outputs[linear], held), -1, lossesOf(study, mixed, held));
-    if (sum(gains) <= norm(gains)) return { seats: [entrants[linear]], heldOut: { rows, outputs: outputs[linear] } };
+    const { errors } = gainOf(rowLosses(study, mixed, held), rowLosses(study, outputs[linear], held));
+    if (errors <= 1 || chosen.every(({ family }) => isLinear(family)))
+      return { seats: [entrants[linear]], heldOut: { rows, outputs: outputs[linear] } };
   }
   return { seats: chosen, heldOut: { rows, outputs: mixed } };
 }

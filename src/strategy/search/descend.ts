@@ -27,8 +27,6 @@ export interface Problem {
   /** The labels are known to hold little noise, so the decay stays small and the loss alone ranks candidates. */
   readonly separates?: boolean;
   readonly gaps?: Gaps;
-  /** Whether each input has a decay of its own. With few rows to an input, that can pick out chance correlations. */
-  readonly weighsInputs?: boolean;
 }
 
 export interface Start extends Member {
@@ -81,8 +79,8 @@ function scoreOf(
   return Math.log(value + EXACT / 100) + (2 * occam) / data.y.length + price;
 }
 
-const groupsFor = (network: Network, { data, weighsInputs = 4 * data.inputs <= data.rows }: Problem) =>
-  decayGroups(network, weighsInputs);
+/** With few rows to an input, a decay for each would pick out chance correlations. */
+const groupsFor = (network: Network, { data }: Problem) => decayGroups(network, 4 * data.inputs <= data.rows);
 
 const engineFor = (network: Network, data: Dataset, last?: DenseEngine) =>
   last && JSON.stringify(last.network) === JSON.stringify(network) ? last : new DenseEngine(network, data, last);

@@ -1,4 +1,5 @@
 /** A dense network as lists of units, the form in which units are easy to add, drop and replace. */
+import type { ActivationName } from '../../network/activations.ts';
 import { type DenseLayer, type Member, type Network, placeLayers } from '../../network/network.ts';
 
 /** Input weights, then the bias. */
@@ -22,3 +23,5 @@ export const hiddenSizes = (network: Network): number[] =>
   placeLayers(network)
     .slice(0, -1)
     .flatMap(({ units }) => (units > 0 ? [units] : []));
+
+export const hiddenActivation = ({ network }: Member): ActivationName => (network.layers[0] as DenseLayer).activation;

@@ -1,0 +1,93 @@
+/** One network, grown to size. A few targets each get a part of their own, since a step then costs far less. */
+import { indices, sum } from '../core/arrays.ts';
+import { subset, withTarget } from '../data/dataset.ts';
+import type { ActivationName } from '../network/activations.ts';
+import type { Member } from '../network/network.ts';
+import type { HeldOut } from '../training/trainer.ts';
+import { errorRate, outputsOf, rowErrors } from './measures.ts';
+import type { Found } from './search/search.ts';
+import { hiddenActivation } from './search/units.ts';
+import { sideBySide } from './side-by-side.ts';
+import { canSearch, fitSingle, startingShapes, trialSearch } from './single.ts';
+import type { Fitted, Study } from './study.ts';
+
+/** A held-out mean error below this share of the target's spread shows that the data is clean. */
+export const CLEAN = 0.004;
+/** Many targets are likely to have much in common, and apart they would make a large model. */
+const MOST_PARTS = 8;
+/** The share of the budget within which the first, small networks must be searchable. */
+const ROOM_TO_GROW = 0.15;
+
+/** A search without the first fold's rows, which can be taken further. */
+export interface Growth {
+  readonly member: Member;
+  /** On the first fold's rows. */
+  readonly outputs: Float64Array;
+  readonly error: number;
+  readonly trials: readonly { readonly study: Study; readonly found: Found }[];
+}
+
+/** The mean size of the errors on the first fold, or the error rate. */
+export function firstFoldError(study: Study, outputs: Float64Array): number {
+  const held = subset(study.data, study.folds[0].held);
+  return study.classifies ? errorRate(outputs, held) : sum(rowErrors(outputs, held, 1));
+}
+
+function partsOf(study: Study): Study[] {
+  const { data, classifies, folds } = study;
+  const count = data.outputs;
+  if (classifies || count === 1 || count > MOST_PARTS || folds.length === 0) return [study];
+  const work = study.work / count ** 0.6;
+  return Array.from(indices(count), (j) =>
+    study.part(withTarget(data, j), { work, ahead: ((count - 1 - j) * work) / 2 }),
+  );
+}
+
+export const canGrow = (study: Study): boolean =>
+  canSearch(study, startingShapes(study).networks[0], ROOM_TO_GROW) ||
+  partsOf(study).every((part) => canSearch(part, startingShapes(part).networks[0], ROOM_TO_GROW));
+
+/** Gives nothing if the table is too large for a search, or too small to hold rows back. */
+export async function tryGrowth(whole: Study): Promise<Growth | undefined> {
+  if (whole.folds.length === 0 || !canGrow(whole)) return undefined;
+  const parts = partsOf(whole);
+  const trials = [];
+  // A layer has one activation, so the first part chooses for all.
+  let shared: ActivationName | undefined;
+  for (const study of parts) {
+    const found = await trialSearch(study, startingShapes(study, shared));
+    if (parts.length > 1) shared = hiddenActivation(found.best);
+    const chains = found.chains.map((chain) =>
+      !shared || hiddenActivation(chain.best) === shared ? chain : found.chains[0],
+    );
+    trials.push({ study, found: { ...found, chains } });
+  }
+  const member = sideBySide(trials.map(({ found }) => found.best));
+  const outputs = outputsOf(member, subset(whole.data, whole.folds[0].held));
+  return { member, outputs, error: firstFoldError(whole, outputs), trials };
+}
+
+function joinedHeldOut(parts: readonly HeldOut[]): HeldOut {
+  const [{ rows, outputs }, count] = [parts[0], parts.length];
+  const joined = new Float64Array(outputs.length * count);
+  return { rows, outputs: joined.map((_, at) => parts[at % count].outputs[Math.floor(at / count)]) };
+}
+
+/** Takes the search on, with every row. */
+export async function grow(whole: Study, growth?: Growth): Promise<Fitted> {
+  if (!growth) return fitSingle(whole, startingShapes(whole));
+  const parts: Fitted[] = [];
+  for (const { study, found } of growth.trials) parts.push(await fitSingle(study, startingShapes(study), found));
+  const stops = parts.map(({ stop }) => stop);
+  return {
+    members: [sideBySide(parts.flatMap(({ members }) => members))],
+    // The part that is least finished speaks for all.
+    stop:
+      whole.interruption ??
+      stops.find(({ code }) => code === 'budget') ??
+      stops.find(({ code }) => code !== 'exact') ??
+      stops[0],
+    notes: parts.length > 1 ? ['Each target has hidden units of its own.'] : [],
+    heldOut: joinedHeldOut(parts.flatMap(({ heldOut }) => heldOut ?? [])),
+  };
+}
