@@ -95,6 +95,7 @@ export const auto: Trainer = async (prepared, recipe, context) => {
     notes: held || study.folds.length === 0 ? [...fitted.notes, account] : fitted.notes,
     trace: study.trace,
     heldOut: held,
+    shareAdded: held && study.folds[0].held.length / study.data.rows,
     linearOutputs: heldOut && linear && unmerged({ ...heldOut, outputs: linear }, merged.mergedRow).outputs,
     discounted: kept && indices(examples.rows).filter((row) => !kept.has(merged.mergedRow[row])),
   };

@@ -4,15 +4,20 @@ import { subset, withTarget } from '../data/dataset.ts';
 import type { ActivationName } from '../network/activations.ts';
 import type { Member } from '../network/network.ts';
 import type { HeldOut } from '../training/trainer.ts';
+import { enlargedTrial } from './enlarge.ts';
 import { errorRate, outputsOf, rowErrors } from './measures.ts';
+import { CLOSE_ENOUGH } from './search/descend.ts';
 import type { Found } from './search/search.ts';
 import { hiddenActivation } from './search/units.ts';
 import { sideBySide } from './side-by-side.ts';
-import { canSearch, fitSingle, startingShapes, trialSearch } from './single.ts';
+import { canSearch, fitSingle, searchWork, startingShapes, trialSearch } from './single.ts';
 import type { Fitted, Study } from './study.ts';
 
 /** A held-out mean error below this share of the target's spread shows that the data is clean. */
 export const CLEAN = 0.004;
+const NEARLY_CLEAN = 0.01;
+/** Of the search's work, for the trials. */
+const SHARE = { grown: 0.2, enlarged: 0.4 };
 /** Many targets are likely to have much in common, and apart they would make a large model. */
 const MOST_PARTS = 8;
 /** The share of the budget within which the first, small networks must be searchable. */
@@ -24,7 +29,14 @@ export interface Growth {
   /** On the first fold's rows. */
   readonly outputs: Float64Array;
   readonly error: number;
-  readonly trials: readonly { readonly study: Study; readonly found: Found }[];
+  readonly trials: readonly Trial[];
+}
+
+interface Trial {
+  readonly study: Study;
+  readonly found: Found;
+  /** The share of the search's work that is left. */
+  readonly left: number;
 }
 
 /** The mean size of the errors on the first fold, or the error rate. */
@@ -47,20 +59,31 @@ export const canGrow = (study: Study): boolean =>
   canSearch(study, startingShapes(study).networks[0], ROOM_TO_GROW) ||
   partsOf(study).every((part) => canSearch(part, startingShapes(part).networks[0], ROOM_TO_GROW));
 
+async function trialOf(study: Study, activation?: ActivationName): Promise<Trial> {
+  const shapes = startingShapes(study, activation);
+  const found = await trialSearch(study, shapes, SHARE.grown);
+  const errorOf = ({ best }: Found) => firstFoldError(study, outputsOf(best, subset(study.data, study.folds[0].held)));
+  const mayGain = !study.classifies && errorOf(found) < NEARLY_CLEAN && found.best.loss > CLOSE_ENOUGH;
+  const enlarged = mayGain && (await enlargedTrial(study, found.best, SHARE.enlarged * searchWork(study, shapes)));
+  if (!enlarged) return { study, found, left: 1 - SHARE.grown };
+  const better = errorOf(enlarged) < errorOf(found) ? enlarged : found;
+  return { study, found: better, left: 1 - SHARE.grown - SHARE.enlarged };
+}
+
 /** Gives nothing if the table is too large for a search, or too small to hold rows back. */
 export async function tryGrowth(whole: Study): Promise<Growth | undefined> {
   if (whole.folds.length === 0 || !canGrow(whole)) return undefined;
   const parts = partsOf(whole);
-  const trials = [];
+  const trials: Trial[] = [];
   // A layer has one activation, so the first part chooses for all.
   let shared: ActivationName | undefined;
   for (const study of parts) {
-    const found = await trialSearch(study, startingShapes(study, shared));
+    const { found, left } = await trialOf(study, shared);
     if (parts.length > 1) shared = hiddenActivation(found.best);
     const chains = found.chains.map((chain) =>
       !shared || hiddenActivation(chain.best) === shared ? chain : found.chains[0],
     );
-    trials.push({ study, found: { ...found, chains } });
+    trials.push({ study, found: { ...found, chains }, left });
   }
   const member = sideBySide(trials.map(({ found }) => found.best));
   const outputs = outputsOf(member, subset(whole.data, whole.folds[0].held));
@@ -77,7 +100,8 @@ function joinedHeldOut(parts: readonly HeldOut[]): HeldOut {
 export async function grow(whole: Study, growth?: Growth): Promise<Fitted> {
   if (!growth) return fitSingle(whole, startingShapes(whole));
   const parts: Fitted[] = [];
-  for (const { study, found } of growth.trials) parts.push(await fitSingle(study, startingShapes(study), found));
+  for (const { study, found, left } of growth.trials)
+    parts.push(await fitSingle(study, startingShapes(study), found, left));
   const stops = parts.map(({ stop }) => stop);
   return {
     members: [sideBySide(parts.flatMap(({ members }) => members))],

@@ -100,14 +100,20 @@ const carried = ({ chains }: Found): Chain[] =>
   chains.map(({ network, best }) => ({ network, best: { ...best, score: Infinity, settled: false } }));
 
 /** The search without the first fold's rows. */
-export function trialSearch(study: Study, shapes: Shapes): Promise<Found> {
+export function trialSearch(study: Study, shapes: Shapes, share = TRIAL_SHARE): Promise<Found> {
   const whole = searchWork(study, shapes);
   const data = sampleOf(study.data, study.folds[0].rest, searchRows(shapes.networks[0]), study.random);
-  const [work, chains] = [TRIAL_SHARE * whole, chainsOf(study, shapes)];
+  const [work, chains] = [share * whole, chainsOf(study, shapes)];
   return search(study, { data, chains, work, ahead: whole - work, grow: shapes.grow, separates: shapes.separates });
 }
 
-export async function fitSingle(study: Study, shapes: Shapes, earlier?: Found): Promise<Fitted> {
+/** `share` is the part of the search's work that is left after the trial. */
+export async function fitSingle(
+  study: Study,
+  shapes: Shapes,
+  earlier?: Found,
+  share = 1 - TRIAL_SHARE,
+): Promise<Fitted> {
   const { data, folds, random } = study;
   const finish = async (found: Found) =>
     study.recipe.goal === 'worst'
@@ -127,7 +133,7 @@ export async function fitSingle(study: Study, shapes: Shapes, earlier?: Found): 
   const sample: Dataset = sampleOf(data, indices(data.rows), (shapes.grow ? 3 : 1) * searchRows(network), random);
   const finishing = sample === data ? 0 : FINISHING_STEPS * newtonWork(network, data);
   const chains = trial ? carried(trial) : chainsOf(study, shapes);
-  const work = (trial ? 1 - TRIAL_SHARE : 1) * whole;
+  const work = (trial ? share : 1) * whole;
   const found = await search(study, {
     data: sample,
     chains,

@@ -40,6 +40,8 @@ export interface Trained {
   /** The members' outputs on all training rows, where the trainer has them more cheaply than prediction would. */
   readonly fittedOutputs?: Float64Array;
   readonly heldOut?: HeldOut;
+  /** The share of the rows that the networks behind `heldOut` lacked, and the members have learnt from. */
+  readonly shareAdded?: number;
   /** A linear fit's outputs for the same held-out rows. */
   readonly linearOutputs?: Float64Array;
   /** Rows that a robust fit gave almost no weight. */

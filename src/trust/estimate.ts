@@ -89,6 +89,20 @@ function leaveOneOutShifts(trained: Trained, sample: Sample, relative: boolean) 
   return leaveOneOut(fit, sample.rows / sample.all)?.map((error, at) => (error - fit.residuals[at]) / scales[at]);
 }
 
+/**
+ * What held-out errors come to once those rows are learnt too. The part of their square that the training errors lack
+ * comes of having few rows, and falls in proportion to their number (after Burman 1989).
+ */
+function withMoreRows(errors: Float64Array, residuals: Float64Array, width: number, { shareAdded = 0 }: Trained) {
+  const sizeOf = (values: Float64Array, j: number) =>
+    sum(values.subarray(0, errors.length).map((value, at) => (at % width === j ? Math.abs(value) : 0)));
+  const factors = Array.from(indices(width), (j) => {
+    const lacking = Math.max(0, 1 - (sizeOf(residuals, j) / sizeOf(errors, j)) ** 2) || 0;
+    return Math.sqrt(1 - shareAdded * lacking);
+  });
+  return errors.map((error, at) => error * factors[at % width]);
+}
+
 /** Errors on the sample's first rows, row by row, as if the model had not seen them. */
 function unseenErrors(trained: Trained, sample: Sample, reading: Reading, relative: boolean) {
   const { heldOut, members } = trained;
@@ -96,7 +110,8 @@ function unseenErrors(trained: Trained, sample: Sample, reading: Reading, relati
   if (heldOut && sample.heldOut.length >= LEAST_HELD_OUT) {
     const outputAt = (at: number) => heldOut.outputs[sample.heldOut[Math.floor(at / width)] * width + (at % width)];
     const truths = sample.truths.subarray(0, sample.heldOut.length * width);
-    return { kind: 'held-out', errors: truths.map((truth, at) => outputAt(at) - truth) } as const;
+    const errors = truths.map((truth, at) => outputAt(at) - truth);
+    return { kind: 'held-out', errors: withMoreRows(errors, residualsOf(reading, sample), width, trained) } as const;
   }
   const shifts = leaveOneOutShifts(trained, sample, relative);
   const optimism = liveWeights([members[0]]) / (sample.all * width);

@@ -74,7 +74,7 @@ async function byNewton({ problem, seed, fold }: MemberInput, family: NewtonFami
     weights: family.start ?? spreadWeights(network, random),
     decay: [(family.start ? 1e-9 : 0.04) / data.rows],
   };
-  const warmUp = network.layers.length > 1 && !family.start ? +(process.env.WU ?? 25) : undefined;
+  const warmUp = network.layers.length > 1 && !family.start ? 25 : undefined;
   const { weights, loss } = await descender.descend(start, { work, stall: 1e-3, warmUp });
   return { network, weights, work: descender.work, history: [{ step: descender.steps, loss }] };
 }

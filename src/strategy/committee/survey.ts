@@ -24,7 +24,7 @@ export const isLinear = ({ network }: Family): boolean => network.layers.length 
 
 const FINALISTS = 3;
 /** A family with this many times the best one's loss is dropped at once. */
-const OUTCLASSED = +(process.env.OC ?? 4);
+const OUTCLASSED = 4;
 /** Families are not dropped on fewer held-back rows than this. */
 const FEWEST_ROWS_TO_JUDGE = 100;
 

@@ -21,6 +21,8 @@ export interface SearchPlan {
   readonly ahead: number;
   readonly grow?: boolean;
   readonly descendOnly?: boolean;
+  /** One long round, in which no chain goes over to another. */
+  readonly apart?: boolean;
   readonly robust?: boolean;
   readonly separates?: boolean;
 }
@@ -48,10 +50,9 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
   const steps = plan.work / newtonWork(plan.chains[0].best?.network ?? plan.chains[0].network, data);
   // With few steps, one good descent is worth more than several cut short.
   let chains = plan.chains.slice(0, steps < STEPS_PER_ROUND ? 1 : steps < 2 * STEPS_PER_ROUND ? 2 : undefined);
-  const rounds = Math.min(
-    Math.ceil(steps / chains.length / STEPS_PER_ROUND),
-    Math.ceil(MOST_ROUNDS * Math.sqrt(study.effort)),
-  );
+  const rounds = plan.apart
+    ? 1
+    : Math.min(Math.ceil(steps / chains.length / STEPS_PER_ROUND), Math.ceil(MOST_ROUNDS * Math.sqrt(study.effort)));
   const work = plan.work / rounds / chains.length;
   const dearestStep = plan.grow ? (rounds * work) / STEPS_AFTER_GROWTH : 0;
   const scores: number[] = [];
