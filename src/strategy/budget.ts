@@ -8,6 +8,7 @@ import { prefersRowSpace } from '../engine/dense/objective.ts';
 import { type Network, placeLayers, weightCount } from '../network/network.ts';
 
 type Size = Pick<Dataset, 'rows' | 'outputs'>;
+type TableSize = Pick<Dataset, 'rows' | 'inputs' | 'outputs'>;
 
 /** One pass forward and back. */
 export function gradientWork(network: Network, { rows }: Size): number {
@@ -37,7 +38,23 @@ export const BRIEF_WORK = 4e9;
 export const EFFORTS = { quick: 0.2, normal: 1, thorough: 6 };
 
 /** The work for a whole fit at normal effort. It grows quickly for small tables, rests, and then grows with the rows. */
-export function workFor({ rows, inputs, outputs }: Dataset): number {
+export function workFor({ rows, inputs, outputs }: TableSize): number {
   const small = Math.min(SMALL_TABLE_WORK, Math.max(2e9, 1.5e3 * rows ** 3) * Math.max(1, (inputs + outputs) / 20));
   return Math.min(2.2e12, Math.max(small, rows < 1000 ? 0 : 5e7 * rows * Math.max(1, outputs / 10)));
 }
+
+const SAMPLE_ROWS = 4000;
+const ROWS_PER_WEIGHT = 20;
+export const FEWEST_STEPS = 120;
+/** What was asked for by name gets second-order steps even at this many times the budget. */
+export const SLACK = 4;
+
+/** Enough rows to tell good weights from bad. Only the last steps need the rest. */
+export const searchRows = (network: Network): number => Math.max(SAMPLE_ROWS, ROWS_PER_WEIGHT * weightCount(network));
+
+export const searchStepWork = (network: Network, { rows, outputs }: Size): number =>
+  newtonWork(network, { rows: Math.min(rows, searchRows(network)), outputs });
+
+/** Whether a search with second-order steps on this shape takes no more than `slack` times the normal budget. */
+export const canSearch = (table: TableSize, network: Network, slack = 1): boolean =>
+  FEWEST_STEPS * searchStepWork(network, table) <= slack * workFor(table);

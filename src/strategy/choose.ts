@@ -1,16 +1,18 @@
 /** Decides between one closely searched network, which suits clean data, and a committee, which suits noisy data. */
+
 import { type Dataset, subset } from '../data/dataset.ts';
 import { meanOutputs } from '../engine/predict/predictor.ts';
 import { liveWeights } from '../network/network.ts';
+import { canSearch, SLACK } from './budget.ts';
 import { fitCommittee, trainMembers } from './committee/committee.ts';
-import { familiesOfShape, familyFrom, freeFamilies, linearFamily } from './committee/families.ts';
+import { familyFrom, familyOfShape, freeFamilies, linearFamily } from './committee/families.ts';
 import { blend, isLinear, type Survey, survey } from './committee/survey.ts';
 import { convexified } from './goals/worst.ts';
 import { CLEAN, canGrow, firstFoldError, type Growth, grow } from './grow.ts';
 import { narrow } from './inputs/narrow.ts';
 import { errorRate, gainOf, outputsOf, rowLosses } from './measures.ts';
 import { hasMissedStructure } from './missed-structure.ts';
-import { canSearch, fitSingle, SLACK, startingShapes } from './single.ts';
+import { fitSingle, startingShapes } from './single.ts';
 import type { Fitted, Study } from './study.ts';
 
 /** The searched network must beat the committee by this factor, since one fold is a noisy judge. */
@@ -37,7 +39,7 @@ async function withGoal(study: Study, fitted: Fitted): Promise<Fitted> {
 async function fitWithoutSearch(study: Study): Promise<Fitted> {
   const { hidden, goal } = study.recipe;
   const families =
-    hidden === undefined ? [linearFamily(study), ...freeFamilies(study)] : familiesOfShape(study, [hidden].flat());
+    hidden === undefined ? [linearFamily(study), ...freeFamilies(study)] : [familyOfShape(study, [hidden].flat())];
   if (study.folds.length === 0)
     return withGoal(study, unfinished(study, await trainMembers(study, families.slice(0, 1))));
   const found = await survey(study, families);
@@ -100,12 +102,12 @@ export async function chooseAndFit(study: Study): Promise<Fitted> {
   const { start } = study.context;
   const shapes = startingShapes(study);
   if (start) {
-    if (start.length === 1 && canSearch(study, shapes.networks[0])) return fitSingle(study, shapes);
+    if (start.length === 1 && canSearch(study.data, shapes.networks[0])) return fitSingle(study, shapes);
     const families = start.map(({ network, weights }) => familyFrom(study, network, weights));
     return withGoal(study, unfinished(study, (await trainMembers(study, families)) ?? [...start]));
   }
   if (!shapes.grow)
-    return canSearch(study, shapes.networks[0], SLACK)
+    return canSearch(study.data, shapes.networks[0], SLACK)
       ? withIntricateClasses(study, await fitSingle(study, shapes))
       : fitWithoutSearch(study);
   const { study: part, growth, widen } = await narrow(study);

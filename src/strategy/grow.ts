@@ -1,16 +1,18 @@
 /** One network, grown to size. A few targets each get a part of their own, since a step then costs far less. */
+
 import { indices, sum } from '../core/arrays.ts';
 import { subset, withTarget } from '../data/dataset.ts';
 import type { ActivationName } from '../network/activations.ts';
 import type { Member } from '../network/network.ts';
 import type { HeldOut } from '../training/trainer.ts';
+import { canSearch } from './budget.ts';
 import { enlargedTrial } from './enlarge.ts';
 import { errorRate, outputsOf, rowErrors } from './measures.ts';
 import { CLOSE_ENOUGH } from './search/descend.ts';
 import type { Found } from './search/search.ts';
 import { hiddenActivation } from './search/units.ts';
 import { sideBySide } from './side-by-side.ts';
-import { canSearch, fitSingle, searchWork, startingShapes, trialSearch } from './single.ts';
+import { fitSingle, searchWork, startingShapes, trialSearch } from './single.ts';
 import type { Fitted, Study } from './study.ts';
 
 /** A held-out mean error below this share of the target's spread shows that the data is clean. */
@@ -55,9 +57,10 @@ function partsOf(study: Study): Study[] {
   );
 }
 
-export const canGrow = (study: Study): boolean =>
-  canSearch(study, startingShapes(study).networks[0], ROOM_TO_GROW) ||
-  partsOf(study).every((part) => canSearch(part, startingShapes(part).networks[0], ROOM_TO_GROW));
+export function canGrow(study: Study): boolean {
+  const [part] = partsOf(study);
+  return canSearch(part.data, startingShapes(part).networks[0], (ROOM_TO_GROW * part.work) / study.work);
+}
 
 async function trialOf(study: Study, activation?: ActivationName): Promise<Trial> {
   const shapes = startingShapes(study, activation);

@@ -5,7 +5,7 @@ import { InputError } from '../core/errors.ts';
 import type { Dataset } from '../data/dataset.ts';
 import type { ActivationName } from '../network/activations.ts';
 import { describeNetwork, type Network, weightCount } from '../network/network.ts';
-import { newtonWork, SMALL_TABLE_WORK } from './budget.ts';
+import { canSearch, FEWEST_STEPS, newtonWork, SLACK, SMALL_TABLE_WORK, searchRows, searchStepWork } from './budget.ts';
 import { sampleOf } from './folds.ts';
 import { convexified } from './goals/worst.ts';
 import { heldOutBy } from './measures.ts';
@@ -16,12 +16,9 @@ import type { Fitted, Study } from './study.ts';
 const CHAINS = 4;
 /** At normal effort. More steps seldom find a better fit of one shape. */
 const MOST_STEPS = 4000;
-const FEWEST_STEPS = 120;
 /** The share of a fit's work that a single network may take, and the share of that spent before all rows join. */
 const SHARE = { given: 0.25, growing: 0.5 };
 const TRIAL_SHARE = 0.3;
-const SAMPLE_ROWS = 4000;
-const ROWS_PER_WEIGHT = 20;
 const FINISHING_STEPS = 12;
 
 export interface Shapes {
@@ -52,29 +49,15 @@ export function startingShapes(study: Study, only?: ActivationName): Shapes {
   return { networks, grow: true };
 }
 
-/** Enough rows to tell good weights from bad. Only the last steps need the rest. */
-export const searchRows = (network: Network): number => Math.max(SAMPLE_ROWS, ROWS_PER_WEIGHT * weightCount(network));
-
-function stepWork({ data }: Study, network: Network): number {
-  return newtonWork(network, { ...data, rows: Math.min(data.rows, searchRows(network)) });
-}
-
-/** Whether a search with second-order steps on this shape takes no more than a few times the budget. */
-export const canSearch = (study: Study, network: Network, slack = 1): boolean =>
-  FEWEST_STEPS * stepWork(study, network) <= (slack * study.work) / study.effort;
-
-/** What was asked for by name gets second-order steps even at this many times the budget. */
-export const SLACK = 4;
-
 export function requireSearch(study: Study, network: Network, option: string): void {
-  if (!canSearch(study, network, 5 * SLACK))
+  if (!canSearch(study.data, network, 5 * SLACK))
     throw new InputError(
       `${option} needs second-order steps, which ${describeNetwork(network)} is too large for. Use fewer inputs or units.`,
     );
 }
 
 export function searchWork(study: Study, { networks: [network], grow, separates }: Shapes): number {
-  const step = stepWork(study, network);
+  const step = searchStepWork(network, study.data);
   // Intricate boundaries take many steps, however few the rows.
   const share =
     SHARE[grow || separates ? 'growing' : 'given'] *

@@ -1,8 +1,8 @@
 /** The ways of training that are tried on a table, each sized to the work that one member may take. */
 import type { ActivationName } from '../../network/activations.ts';
 import { denseNetwork, type Network, weightCount } from '../../network/network.ts';
-import { epochWork, gradientWork, newtonWork } from '../budget.ts';
-import { searchRows } from '../single.ts';
+import { epochWork, newtonWork, searchRows } from '../budget.ts';
+
 import type { Study } from '../study.ts';
 import { placeKnots } from './knots.ts';
 import type { BatchFamily, Family, NewtonFamily } from './member.ts';
@@ -41,19 +41,17 @@ function newtonFamily(study: Study, name: string, network: Network, steps = NEWT
   return work >= steps.fewest * step ? { name, solver: 'newton', network, work, mostRows } : undefined;
 }
 
-type Options = Partial<Pick<BatchFamily, 'knots' | 'dropout'>> & { share?: number; polished?: boolean };
+type Options = Partial<Pick<BatchFamily, 'knots' | 'dropout'>> & { share?: number };
 
 /** Takes the first network on which the wanted number of epochs is affordable, or the last with fewer. */
 function batchFamily(study: Study, name: string, networks: Network[], options: Options = {}): BatchFamily {
-  const { share = 1, polished, ...rest } = options;
+  const { share = 1, ...rest } = options;
   const { rows } = study.data;
   const wanted = share * Math.min(800, 300 * (1000 / rows) ** 0.4);
-  const budget = memberWork(study) / (polished ? 3 : 1);
+  const budget = memberWork(study);
   const network = networks.find((own) => wanted * epochWork(own, rows) <= budget) ?? networks[networks.length - 1];
   const epochs = Math.max(Math.min(wanted, budget / epochWork(network, rows)), Math.min(30, 1e5 / rows), 1);
-  const polish = polished ? Math.floor((2 * budget) / gradientWork(network, study.data)) : 0;
-  const work = epochs * epochWork(network, rows) + polish * gradientWork(network, study.data);
-  return { name, solver: 'batches', network, epochs, polish, work, ...rest };
+  return { name, solver: 'batches', network, epochs, work: epochs * epochWork(network, rows), ...rest };
 }
 
 export function linearFamily(study: Study): Family {
@@ -62,15 +60,9 @@ export function linearFamily(study: Study): Family {
   return newtonFamily(study, name, network, steps) ?? batchFamily(study, name, [network], { share: 0.2 });
 }
 
-/** For one network that is too large for second-order steps. */
-export const familiesOfShape = (study: Study, hidden: readonly number[]): Family[] => [
-  batchFamily(study, 'mini-batches', [study.network(hidden, 'relu')]),
-  batchFamily(study, 'mini-batches with dropout', [study.network(hidden, 'relu')], {
-    dropout: [0.05, 0.2],
-    share: 0.4,
-  }),
-  batchFamily(study, 'mini-batches, then L-BFGS', [study.network(hidden, 'silu')], { polished: true }),
-];
+/** For one network that is too large for second-order steps, and whose worst error is then to be lowered. */
+export const familyOfShape = (study: Study, hidden: readonly number[]): Family =>
+  batchFamily(study, 'mini-batches', [study.network(hidden, 'silu')]);
 
 /** Goes on from a trained network. */
 export function familyFrom(study: Study, network: Network, start: Float64Array): Family {

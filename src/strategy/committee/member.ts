@@ -7,10 +7,6 @@ import { subset } from '../../data/dataset.ts';
 import type { Task } from '../../engine/threads/task.ts';
 import { fanInWeights, spreadWeights } from '../../network/initialise.ts';
 import { type Member, type Network, placeLayers } from '../../network/network.ts';
-import { decayed } from '../../optimize/decayed.ts';
-import { minimise } from '../../optimize/driver.ts';
-import { lbfgs } from '../../optimize/lbfgs.ts';
-import { afterSteps } from '../../optimize/stop-rules.ts';
 import { withDropout } from '../../training/minibatch/problem.ts';
 import { triangle } from '../../training/minibatch/schedules.ts';
 import { trainInBatches } from '../../training/minibatch/train.ts';
@@ -43,8 +39,6 @@ export interface BatchFamily extends Common {
   readonly lasso?: number;
   readonly knots?: readonly Knot[];
   readonly dropout?: readonly [input: number, hidden: number];
-  /** Steps of L-BFGS in float64 afterwards, which take clean data further than mini-batches can. */
-  readonly polish?: number;
 }
 /** A way to train a network. */
 export type Family = NewtonFamily | BatchFamily;
@@ -80,7 +74,7 @@ async function byNewton({ problem, seed, fold }: MemberInput, family: NewtonFami
 }
 
 async function byBatches({ problem, seed, fold }: MemberInput, family: BatchFamily, monitor: Monitor) {
-  const { network, epochs, knots, dropout = [0, 0], polish, lasso } = family;
+  const { network, epochs, knots, dropout = [0, 0], lasso } = family;
   const data = knots ? throughKnots(problem.data, knots) : problem.data;
   const start = family.start ?? fanInWeights(network, new Random(seed));
   const layers = placeLayers(network);
@@ -100,19 +94,7 @@ async function byBatches({ problem, seed, fold }: MemberInput, family: BatchFami
     seed,
     monitor,
   });
-  let { weights } = trained;
-  if (polish && !monitor.interruption) {
-    const own = fold ? subset(data, fold.rest) : data;
-    const plain = new Descender({ ...problem, data: own }, monitor).objectiveOf({ network });
-    const objective = decayed(plain, new Float64Array(weights.length).fill(plain.value(weights) / own.rows));
-    ({ weights } = await minimise({
-      objective,
-      optimizer: lbfgs(),
-      start: weights,
-      until: [afterSteps(polish)],
-      monitor,
-    }));
-  }
+  const { weights } = trained;
   const member = knots ? behindKnots({ network, weights }, knots, problem.data.inputs) : { network, weights };
   return { ...member, work: family.work, history: trained.trace };
 }

@@ -2,17 +2,19 @@
  * A fit that ignores gross errors. A search under a negative tilt finds them; the ordinary strategy then fits the
  * other rows. The tilt alone would also give up on rows that are right but hard to fit.
  */
+
 import { indices, quantile } from '../../core/arrays.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { softmax } from '../../data/decode.ts';
 import { withMeanWeightOne } from '../../data/distinct.ts';
 import { meanOutputs } from '../../engine/predict/predictor.ts';
 import type { Member } from '../../network/network.ts';
+import { searchRows } from '../budget.ts';
 import { sampleOf } from '../folds.ts';
 import { residualsOf } from '../measures.ts';
 import { nearestRows } from '../search/neighbours.ts';
 import { search } from '../search/search.ts';
-import { chainsOf, requireSearch, type Shapes, searchRows, searchWork } from '../single.ts';
+import { chainsOf, requireSearch, type Shapes, searchWork } from '../single.ts';
 import type { Fitted, Study } from '../study.ts';
 
 /** A label to which the model gives less probability than this is taken to be wrong. */

@@ -1,4 +1,5 @@
 /** The smallest network within a bound: grow until one passes, narrow the gap by halving, then drop single weights. */
+
 import { argMax, indices, pick } from '../../core/arrays.ts';
 import { counted, figure } from '../../core/words.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
@@ -6,11 +7,12 @@ import { Cholesky } from '../../linalg/cholesky.ts';
 import { liveWeights, weightCount } from '../../network/network.ts';
 import { clearDeadUnits } from '../../training/pruning/dead-units.ts';
 import { Surgeon } from '../../training/pruning/surgeon.ts';
+import { canSearch, searchRows } from '../budget.ts';
 import { sampleOf } from '../folds.ts';
 import { heldOutBy, worstError } from '../measures.ts';
 import { Descender, decayOf, type Start } from '../search/descend.ts';
 import { search } from '../search/search.ts';
-import { canSearch, chainsOf, requireSearch, type Shapes, searchRows, searchWork } from '../single.ts';
+import { chainsOf, requireSearch, type Shapes, searchWork } from '../single.ts';
 import type { Fitted, Study } from '../study.ts';
 import { convexified } from './worst.ts';
 
@@ -87,7 +89,7 @@ export async function fitWithin(study: Study, bound: number, unit: number): Prom
   let best = await attempt(0);
   while (!passes(best) && width < widest && idle < PATIENCE && !study.interruption) {
     [failed, width] = [width, Math.min(widest, Math.max(width + 2, Math.round(1.5 * width)))];
-    if (!canSearch(study, shapesOf(study, width).networks[0], study.effort)) break;
+    if (!canSearch(study.data, shapesOf(study, width).networks[0], study.effort)) break;
     const next = await attempt(width);
     // Small networks may all miss the same feature, so only larger ones count as idle.
     idle = next.worst < 0.9 * best.worst ? 0 : idle + Number(width > 6);

@@ -7,7 +7,7 @@ import { losses } from '../../criteria/losses/index.ts';
 import { features, outputWidth } from '../../data/encoding.ts';
 import type { Prepared } from '../../data/prepare.ts';
 import { fanInWeights } from '../../network/initialise.ts';
-import { denseNetwork, weightCount } from '../../network/network.ts';
+import { denseNetwork } from '../../network/network.ts';
 import type { Recipe } from '../../options/fit.ts';
 import { largeOptions } from '../../options/large.ts';
 import { calibrated } from '../../training/calibrate.ts';
@@ -16,12 +16,11 @@ import { type BatchProblem, batchProblem, withDropout } from '../../training/min
 import type { BatchOutcome } from '../../training/minibatch/train.ts';
 import type { Context, Trainer } from '../../training/trainer.ts';
 import { adamRule } from '../../updates/adam.ts';
+import { canSearch, SLACK } from '../budget.ts';
 import { levelPixels } from './pixels.ts';
 import { budgetedEpochs, type Plan, planRun } from './plan.ts';
 import { holdOut, Run, type Split } from './run.ts';
 
-/** A second-order step may take this many multiply-adds, or any number if the network has few enough weights. */
-const SECOND_ORDER = { work: 2e10, weights: 2000 };
 /** LeNet-5 leaves nothing of a smaller image. */
 const SMALLEST_SIDE = 8;
 /** A held-out loss that ends this many times above its lowest calls for a shorter run. */
@@ -35,9 +34,8 @@ export function wantsLarge({ shape, encoding, examples }: Prepared, recipe: Reci
   const given = (Object.keys(largeOptions) as (keyof Recipe)[]).map((name) => recipe[name]);
   if (shape || given.some((value) => value !== undefined && value !== 'cpu')) return true;
   if (recipe.hidden === undefined || asksForExtremes(recipe)) return false;
-  const weights = weightCount(denseNetwork([features(encoding).length, recipe.hidden, outputWidth(encoding)].flat()));
-  const residuals = examples.rows * outputWidth(encoding);
-  return weights > SECOND_ORDER.weights && weights * residuals * Math.min(weights, residuals) > SECOND_ORDER.work;
+  const size = { rows: examples.rows, inputs: features(encoding).length, outputs: outputWidth(encoding) };
+  return !canSearch(size, denseNetwork([size.inputs, recipe.hidden, size.outputs].flat()), SLACK);
 }
 
 function chooseProblem(prepared: Prepared, recipe: Recipe, { start }: Context): Promise<BatchProblem> {
