@@ -41,15 +41,16 @@ export function subset(data: Dataset, rows: ArrayLike<number>): Dataset {
 function takeColumns<Values extends Dataset['x']>(values: Values, width: number, columns: ArrayLike<number>): Values {
   const taken = new (values.constructor as new (length: number) => Values)((values.length / width) * columns.length);
   for (let from = 0, at = 0; from < values.length; from += width)
-    for (let i = 0; i < columns.length; i++) taken[at++] = values[from + columns[i]];
+    for (let i = 0; i < columns.length; i++) taken[at++] = columns[i] < 0 ? 0 : values[from + columns[i]];
   return taken;
 }
 
-/** The same rows with only the inputs at these rising positions. */
-export const withInputs = (data: Dataset, inputs: ArrayLike<number>): Dataset =>
-  inputs.length === data.inputs
-    ? data
-    : { ...data, inputs: inputs.length, x: takeColumns(data.x, data.inputs, inputs) };
+/** The same rows with the inputs at these positions. Position -1 gives zeros. */
+export const withInputs = (data: Dataset, inputs: ArrayLike<number>): Dataset => ({
+  ...data,
+  inputs: inputs.length,
+  x: takeColumns(data.x, data.inputs, inputs),
+});
 
 export const withTarget = (data: Dataset, target: number): Dataset => ({
   ...data,

@@ -20,6 +20,8 @@ export interface EncodeOptions {
 
 /** Rows are turned a block at a time, so that the lines being written stay in the cache. */
 const BLOCK = 256;
+/** Inputs of this size go in memory that threads share, so that no task needs a copy of them. */
+const SHARED_FROM_BYTES = 4e6;
 
 /** Fills one feature's place in rows `from` to `to`. Bytes have so few values that each is computed once. */
 function filler(formula: Formula, values: RawColumns[number], x: Dataset['x'], feature: number, width: number) {
@@ -41,7 +43,10 @@ function filler(formula: Formula, values: RawColumns[number], x: Dataset['x'], f
 /** The network's inputs, row by row. */
 export function encodeInputs(encoding: Encoding, columns: RawColumns, rows: number, single = false): Dataset['x'] {
   const all = features(encoding);
-  const x = new (single ? Float32Array : Float64Array)(rows * all.length);
+  const Floats = single ? Float32Array : Float64Array;
+  const bytes = rows * all.length * Floats.BYTES_PER_ELEMENT;
+  const shares = bytes >= SHARED_FROM_BYTES && typeof SharedArrayBuffer !== 'undefined';
+  const x = new Floats(new (shares ? SharedArrayBuffer : ArrayBuffer)(bytes) as ArrayBuffer);
   const fillers = all.map(({ input, formula }, feature) => filler(formula, columns[input], x, feature, all.length));
   for (let from = 0; from < rows; from += BLOCK) for (const fill of fillers) fill(from, Math.min(rows, from + BLOCK));
   return x;

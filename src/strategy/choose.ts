@@ -12,13 +12,18 @@ import { CLEAN, canGrow, firstFoldError, type Growth, grow } from './grow.ts';
 import { narrow } from './inputs/narrow.ts';
 import { errorRate, gainOf, outputsOf, rowLosses } from './measures.ts';
 import { hasMissedStructure } from './missed-structure.ts';
-import { fitSingle, startingShapes } from './single.ts';
+import { fitSingle, type Shapes, startingShapes } from './single.ts';
 import type { Fitted, Study } from './study.ts';
 
 /** The searched network must beat the committee by this factor, since one fold is a noisy judge. */
 const clearLead = (heldRows: number) => Math.min(0.8, Math.exp(-3.5 / Math.sqrt(heldRows)));
 /** With so many target values to a weight, chance adds only a twentieth of the noise to a network's error. */
 const VALUES_PER_WEIGHT = 20;
+
+/** The share of the budget beyond which the fewest steps of a search are dear. */
+const DEAR = 0.7;
+/** A mean error, as a share of the target's spread, or an error rate. */
+const NOISY = 0.06;
 
 const unfinished = (study: Study, members = [study.constantModel()]): Fitted => ({
   members,
@@ -98,6 +103,18 @@ async function withIntricateClasses(study: Study, fitted: Fitted): Promise<Fitte
   return gains ? { ...closer, notes: [note] } : fitted;
 }
 
+/** Where second-order steps are dear, mini-batches first show whether the data is clean enough to repay them. */
+async function fitShape(study: Study, shapes: Shapes): Promise<Fitted> {
+  const [network] = shapes.networks;
+  if (!canSearch(study.data, network, SLACK)) return fitWithoutSearch(study);
+  if (!canSearch(study.data, network, DEAR) && study.folds.length > 0) {
+    const rough = await fitWithoutSearch(study);
+    const first = rough.heldOut?.outputs.subarray(0, study.folds[0].held.length * study.data.outputs);
+    if (!first || study.interruption || firstFoldError(study, first) > NOISY) return rough;
+  }
+  return withIntricateClasses(study, await fitSingle(study, shapes));
+}
+
 export async function chooseAndFit(study: Study): Promise<Fitted> {
   const { start } = study.context;
   const shapes = startingShapes(study);
@@ -106,10 +123,7 @@ export async function chooseAndFit(study: Study): Promise<Fitted> {
     const families = start.map(({ network, weights }) => familyFrom(study, network, weights));
     return withGoal(study, unfinished(study, (await trainMembers(study, families)) ?? [...start]));
   }
-  if (!shapes.grow)
-    return canSearch(study.data, shapes.networks[0], SLACK)
-      ? withIntricateClasses(study, await fitSingle(study, shapes))
-      : fitWithoutSearch(study);
+  if (!shapes.grow) return fitShape(study, shapes);
   const { study: part, growth, widen } = await narrow(study);
   const fitted = await fitFreely(part, growth);
   return widen(growth ? await withIntricateClasses(part, fitted) : fitted);

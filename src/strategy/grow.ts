@@ -1,7 +1,7 @@
-/** One network, grown to size. A few targets each get a part of their own, since a step then costs far less. */
+/** One network, grown to size. */
 
-import { indices, sum } from '../core/arrays.ts';
-import { subset, withTarget } from '../data/dataset.ts';
+import { sum } from '../core/arrays.ts';
+import { subset } from '../data/dataset.ts';
 import type { ActivationName } from '../network/activations.ts';
 import type { Member } from '../network/network.ts';
 import type { HeldOut } from '../training/trainer.ts';
@@ -11,17 +11,15 @@ import { errorRate, outputsOf, rowErrors } from './measures.ts';
 import { CLOSE_ENOUGH } from './search/descend.ts';
 import type { Found } from './search/search.ts';
 import { hiddenActivation } from './search/units.ts';
-import { sideBySide } from './side-by-side.ts';
 import { fitSingle, searchWork, startingShapes, trialSearch } from './single.ts';
 import type { Fitted, Study } from './study.ts';
+import { sharedActivation, sideBySide, targetParts } from './targets.ts';
 
 /** A held-out mean error below this share of the target's spread shows that the data is clean. */
 export const CLEAN = 0.004;
 const NEARLY_CLEAN = 0.01;
 /** Of the search's work, for the trials. */
 const SHARE = { grown: 0.2, enlarged: 0.4 };
-/** Many targets are likely to have much in common, and apart they would make a large model. */
-const MOST_PARTS = 8;
 /** The share of the budget within which the first, small networks must be searchable. */
 const ROOM_TO_GROW = 0.15;
 
@@ -47,18 +45,8 @@ export function firstFoldError(study: Study, outputs: Float64Array): number {
   return study.classifies ? errorRate(outputs, held) : sum(rowErrors(outputs, held, 1));
 }
 
-function partsOf(study: Study): Study[] {
-  const { data, classifies, folds } = study;
-  const count = data.outputs;
-  if (classifies || count === 1 || count > MOST_PARTS || folds.length === 0) return [study];
-  const work = study.work / count ** 0.6;
-  return Array.from(indices(count), (j) =>
-    study.part(withTarget(data, j), { work, ahead: ((count - 1 - j) * work) / 2 }),
-  );
-}
-
 export function canGrow(study: Study): boolean {
-  const [part] = partsOf(study);
+  const [part] = targetParts(study);
   return canSearch(part.data, startingShapes(part).networks[0], (ROOM_TO_GROW * part.work) / study.work);
 }
 
@@ -76,13 +64,11 @@ async function trialOf(study: Study, activation?: ActivationName): Promise<Trial
 /** Gives nothing if the table is too large for a search, or too small to hold rows back. */
 export async function tryGrowth(whole: Study): Promise<Growth | undefined> {
   if (whole.folds.length === 0 || !canGrow(whole)) return undefined;
-  const parts = partsOf(whole);
+  const parts = targetParts(whole);
   const trials: Trial[] = [];
-  // A layer has one activation, so the first part chooses for all.
-  let shared: ActivationName | undefined;
   for (const study of parts) {
-    const { found, left } = await trialOf(study, shared);
-    if (parts.length > 1) shared = hiddenActivation(found.best);
+    const { found, left } = await trialOf(study, sharedActivation(trials.map(({ found }) => found.best)));
+    const shared = parts.length > 1 && hiddenActivation(found.best);
     const chains = found.chains.map((chain) =>
       !shared || hiddenActivation(chain.best) === shared ? chain : found.chains[0],
     );

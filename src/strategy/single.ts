@@ -10,7 +10,7 @@ import { sampleOf } from './folds.ts';
 import { convexified } from './goals/worst.ts';
 import { heldOutBy } from './measures.ts';
 import type { Chain } from './search/chain.ts';
-import { type Found, search } from './search/search.ts';
+import { type Found, NOISE_FLOOR, search } from './search/search.ts';
 import type { Fitted, Study } from './study.ts';
 
 const CHAINS = 4;
@@ -19,7 +19,7 @@ const MOST_STEPS = 4000;
 /** The share of a fit's work that a single network may take, and the share of that spent before all rows join. */
 const SHARE = { given: 0.25, growing: 0.5 };
 const TRIAL_SHARE = 0.3;
-const FINISHING_STEPS = 12;
+const FINISHING_STEPS = { close: 12, noisy: 4 };
 
 export interface Shapes {
   /** The chains start from these in turn. */
@@ -32,20 +32,21 @@ export interface Shapes {
   readonly separates?: boolean;
 }
 
-/** The one shape that was asked for, or shallow and deep ones to grow from, of each activation that is allowed. */
+/** Both shapes with each activation that is allowed. tanh suits steps and classes, and SiLU suits smooth curves. */
+export function mixedNetworks(study: Study, shallow: number[], deep: number[], only?: ActivationName): Network[] {
+  const [first, second] = [only ?? 'tanh', only ?? (study.classifies ? 'tanh' : 'silu')];
+  return [shallow, deep, shallow, deep].map((hidden, at) => study.network(hidden, at % 3 === 0 ? first : second));
+}
+
+/** The one shape that was asked for, or small ones to grow from. */
 export function startingShapes(study: Study, only?: ActivationName): Shapes {
   const { hidden } = study.recipe;
   const [given] = study.context.start ?? [];
   if (given) return { networks: [given.network], start: given.weights };
   if (hidden !== undefined) return { networks: [study.network([hidden].flat())] };
   const width = Math.max(2, Math.min(study.classifies ? 12 : 6, Math.floor(study.data.rows / 3)));
-  // tanh suits steps and classes, and SiLU suits smooth curves.
-  const [first, second] = [only ?? 'tanh', only ?? (study.classifies ? 'tanh' : 'silu')];
-  const [shallow, deep] = [[width], [width, Math.ceil(0.6 * width)]].map((sizes) =>
-    [first, second].map((activation) => study.network(sizes, activation)),
-  );
-  const networks =
-    study.folds.length > 0 ? [shallow[0], deep[1], shallow[1], deep[0]] : [...shallow, shallow[0], study.network([])];
+  const mixed = mixedNetworks(study, [width], [width, Math.ceil(0.6 * width)], only);
+  const networks = study.folds.length > 0 ? mixed : [mixed[0], mixed[2], mixed[0], study.network([])];
   return { networks, grow: true };
 }
 
@@ -114,20 +115,19 @@ export async function fitSingle(
   const { network } = trial?.best ?? { network: shapes.networks[0] };
   const whole = searchWork(study, shapes);
   const sample: Dataset = sampleOf(data, indices(data.rows), (shapes.grow ? 3 : 1) * searchRows(network), random);
-  const finishing = sample === data ? 0 : FINISHING_STEPS * newtonWork(network, data);
+  const finishing = sample === data ? 0 : FINISHING_STEPS.close * newtonWork(network, data);
   const chains = trial ? carried(trial) : chainsOf(study, shapes);
   const work = (trial ? share : 1) * whole;
-  const found = await search(study, {
-    data: sample,
-    chains,
-    work,
-    ahead: finishing,
-    grow: shapes.grow,
-    separates: shapes.separates,
-  });
+  const { grow, separates } = shapes;
+  // Many more rows may show detail that passed for noise.
+  const found =
+    trial?.isFinal && sample.rows < 2 * trial.data.rows
+      ? { ...trial, stop: NOISE_FLOOR }
+      : await search(study, { data: sample, chains, work, ahead: finishing, grow, separates });
   let last = found;
-  if (sample !== data && !study.interruption) {
-    const work = FINISHING_STEPS * newtonWork(found.best.network, data);
+  if (found.data !== data && !study.interruption) {
+    const work =
+      FINISHING_STEPS[found.isFinal && sample !== data ? 'noisy' : 'close'] * newtonWork(found.best.network, data);
     last = await search(study, { data, chains: carried(found).slice(0, 1), work, ahead: 0, descendOnly: true });
   }
   const members = [await finish(last)];

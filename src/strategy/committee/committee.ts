@@ -1,12 +1,28 @@
 /** The average of several networks, of the families that a survey chose, trained anew on every row. */
 import { sum } from '../../core/arrays.ts';
 import { counted } from '../../core/words.ts';
+import { subset } from '../../data/dataset.ts';
+import { softmax } from '../../data/decode.ts';
 import type { Member } from '../../network/network.ts';
+import { rowLosses } from '../measures.ts';
 import type { Fitted, Study } from '../study.ts';
 import { type Family, memberTask } from './member.ts';
 import { blend, isLinear, type Survey } from './survey.ts';
 
 const MOST_MEMBERS = 12;
+
+/** The share of the loss that too few members may leave. */
+const NEGLIGIBLE = 0.004;
+
+/** An average of n members keeps an nth of their variance, which the best two families' difference bounds. */
+function usefulMembers(study: Study, { entrants: [best, second], rows }: Survey): number {
+  if (!second || study.folds.length > 1) return Infinity;
+  const held = subset(study.data, rows);
+  const [own, other] = [best, second].map(({ members }) => members[0].heldOutputs as Float64Array);
+  const y = study.loss === 'cross-entropy' ? softmax(other, held.outputs) : other;
+  const variance = sum(rowLosses(study, own, { ...held, y })) / 2;
+  return 2 * Math.ceil(variance / sum(rowLosses(study, own, held)) / NEGLIGIBLE / 2) || Infinity;
+}
 
 /** Trains one member of each family on every row. After an interruption it gives nothing. */
 export async function trainMembers(study: Study, families: readonly Family[]): Promise<Member[] | undefined> {
@@ -23,7 +39,11 @@ export async function trainMembers(study: Study, families: readonly Family[]): P
 
 export async function fitCommittee(study: Study, found: Survey, mostMembers = MOST_MEMBERS): Promise<Fitted> {
   const affordable = Math.floor((study.work - study.spent) / found.entrants[0].members[0].work / 2) * 2;
-  const { seats, heldOut } = blend(study, found, Math.min(mostMembers, Math.max(2, affordable)));
+  const { seats, heldOut } = blend(
+    study,
+    found,
+    Math.min(mostMembers, Math.max(2, Math.min(affordable, usefulMembers(study, found)))),
+  );
   const chosen = [...new Set(seats)];
   const families = seats.map(({ family }) => family);
   const linear = families.every(isLinear);

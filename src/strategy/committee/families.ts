@@ -9,6 +9,7 @@ import type { BatchFamily, Family, NewtonFamily } from './member.ts';
 
 const NEWTON_STEPS = { fewest: 50, most: 150 };
 const LINEAR_STEPS = 16;
+const DEAREST_LINEAR = 2e10;
 const SMALL_WIDTHS = [24, 20, 16, 12, 8, 6, 4, 3];
 const WIDE_LAYERS = [
   [384, 384, 384],
@@ -57,10 +58,11 @@ function batchFamily(study: Study, name: string, networks: Network[], options: O
 export function linearFamily(study: Study): Family {
   const [name, network] = ['linear', study.network([])];
   const steps = { fewest: LINEAR_STEPS / 2, most: LINEAR_STEPS };
-  return newtonFamily(study, name, network, steps) ?? batchFamily(study, name, [network], { share: 0.2 });
+  const exact = newtonFamily(study, name, network, steps);
+  return exact && exact.work < DEAREST_LINEAR ? exact : batchFamily(study, name, [network], { share: 0.2 });
 }
 
-/** For one network that is too large for second-order steps, and whose worst error is then to be lowered. */
+/** For one network on which second-order steps are too dear. */
 export const familyOfShape = (study: Study, hidden: readonly number[]): Family =>
   batchFamily(study, 'mini-batches', [study.network(hidden, 'silu')]);
 

@@ -4,7 +4,8 @@ import { argMax, indices, pick } from '../../core/arrays.ts';
 import { counted, figure } from '../../core/words.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { Cholesky } from '../../linalg/cholesky.ts';
-import { liveWeights, weightCount } from '../../network/network.ts';
+import type { ActivationName } from '../../network/activations.ts';
+import { liveWeights, type Member, weightCount } from '../../network/network.ts';
 import { clearDeadUnits } from '../../training/pruning/dead-units.ts';
 import { Surgeon } from '../../training/pruning/surgeon.ts';
 import { canSearch, searchRows } from '../budget.ts';
@@ -12,8 +13,9 @@ import { sampleOf } from '../folds.ts';
 import { heldOutBy, worstError } from '../measures.ts';
 import { Descender, decayOf, type Start } from '../search/descend.ts';
 import { search } from '../search/search.ts';
-import { chainsOf, requireSearch, type Shapes, searchWork } from '../single.ts';
+import { chainsOf, mixedNetworks, requireSearch, type Shapes, searchWork } from '../single.ts';
 import type { Fitted, Study } from '../study.ts';
+import { sharedActivation, sideBySide, targetParts } from '../targets.ts';
 import { convexified } from './worst.ts';
 
 /** The minimax fit is seldom more than this many times closer than the least-squares one. */
@@ -29,14 +31,14 @@ interface Attempt {
 }
 
 /** Shapes with about as many weights as one layer of `width` units. --hidden sets the depth and the largest size. */
-function shapesOf(study: Study, width: number): Shapes {
+function shapesOf(study: Study, width: number, only?: ActivationName): Shapes {
   const most = study.recipe.hidden === undefined ? undefined : [study.recipe.hidden].flat();
   if (width === 0) return { networks: [study.network([])] };
   if (most) return { networks: [study.network(most.map((size) => Math.ceil((size * width) / Math.max(...most))))] };
-  const shallow = study.network([width]);
-  const deep = Array.from({ length: width }, (_, less) => study.network([width - less, Math.ceil((width - less) / 2)]));
-  const fitting = deep.find((network) => weightCount(network) <= weightCount(shallow));
-  return { networks: fitting && width >= 4 ? [shallow, fitting] : [shallow] };
+  const sizeOf = (hidden: number[]) => weightCount(study.network(hidden));
+  const deep = Array.from({ length: width }, (_, less) => [width - less, Math.ceil((width - less) / 2)]);
+  const fitting = deep.find((hidden) => width >= 4 && sizeOf(hidden) <= sizeOf([width]));
+  return { networks: mixedNetworks(study, [width], fitting ?? [width], only) };
 }
 
 /** Removes the `count` weights whose Wald statistic is lowest, each with the Optimal Brain Surgeon's correction. */
@@ -55,10 +57,14 @@ function withoutWeakest(study: Study, data: Dataset, member: Start, count: numbe
   return { ...member, weights: clearDeadUnits({ ...member, weights }) };
 }
 
-/** `bound` is in the units of the dataset's errors, of which one is `unit` of the user's. */
-export async function fitWithin(study: Study, bound: number, unit: number): Promise<Fitted> {
+/** The smallest network that passes or else the closest, as found without the held-back rows, and after they joined. */
+interface Sized {
+  readonly checked: Member;
+  readonly final: Member;
+}
+
+async function smallestWithin(study: Study, bound: number, only?: ActivationName): Promise<Sized> {
   const { data, folds } = study;
-  requireSearch(study, study.network([]), '--tolerance');
   const rest = folds[0]?.rest ?? indices(data.rows);
   const training = subset(data, rest);
   const judged = (member: Start): Attempt => ({ member, worst: worstError(member, data) });
@@ -66,7 +72,7 @@ export async function fitWithin(study: Study, bound: number, unit: number): Prom
   const closer = (a: Attempt, b: Attempt) => (b.worst < a.worst ? b : a);
 
   async function attempt(width: number): Promise<Attempt> {
-    const shapes = shapesOf(study, width);
+    const shapes = shapesOf(study, width, only);
     const sample = sampleOf(data, rest, searchRows(shapes.networks[0]), study.random);
     const plan = { data: sample, chains: chainsOf(study, shapes), ahead: study.work, descendOnly: width === 0 };
     const found = await search(study, { ...plan, work: searchWork(study, shapes) / (width === 0 ? 50 : 4) });
@@ -109,20 +115,46 @@ export async function fitWithin(study: Study, bound: number, unit: number): Prom
     else count = Math.floor(count / 2);
   }
 
-  const { member, worst } = closer(best, judged(await convexified(study, data, [best.member])));
+  return { checked: best.member, final: closer(best, judged(await convexified(study, data, [best.member]))).member };
+}
+
+/** With units of its own for each target, which is larger, and reaches further. */
+async function apartWithin(parts: readonly Study[], bound: number): Promise<Sized> {
+  const found: Sized[] = [];
+  for (const part of parts)
+    found.push(await smallestWithin(part, bound, sharedActivation(found.map(({ final }) => final))));
+  return {
+    checked: sideBySide(found.map(({ checked }) => checked)),
+    final: sideBySide(found.map(({ final }) => final)),
+  };
+}
+
+/** `bound` is in the units of the dataset's errors, of which one is `unit` of the user's. */
+export async function fitWithin(study: Study, bound: number, unit: number): Promise<Fitted> {
+  const { data, folds } = study;
+  requireSearch(study, study.network([]), '--tolerance');
+  let found = await smallestWithin(study, bound);
+  const parts = study.recipe.hidden === undefined ? targetParts(study) : [study];
+  if (worstError(found.checked, data) > bound && parts.length > 1 && !study.interruption) {
+    const apart = await apartWithin(parts, bound);
+    if (worstError(apart.checked, data) < worstError(found.checked, data)) found = apart;
+  }
+  const { checked, final: member } = found;
+  const [worstChecked, worst] = [checked, member].map((own) => worstError(own, data));
   const said = (error: number) => figure(error * unit);
   const size = counted(liveWeights([member]), 'weight');
   const shortfall =
     worst <= bound
-      ? `worst error ${said(worst)} is within the tolerance ${said(bound)}, but on rows held back it was ${said(best.worst)}, so it may not hold between the rows. Add rows, or allow more.`
+      ? `worst error ${said(worst)} is within the tolerance ${said(bound)}, but on rows held back it was ${said(worstChecked)}, so it may not hold between the rows. Add rows, or allow more.`
       : `the best worst error found, ${said(worst)} (${size}), is above the tolerance ${said(bound)}. Allow more, or try --effort thorough.`;
-  const stop = passes(best)
-    ? {
-        code: 'tolerance-met' as const,
-        message: `worst error ${said(worst)} is within the tolerance ${said(bound)} (${size}).`,
-      }
-    : { code: 'tolerance-not-met' as const, message: shortfall };
-  const heldOut = folds[0] && heldOutBy(best.member, data, folds[0].held);
+  const stop =
+    worstChecked <= bound
+      ? {
+          code: 'tolerance-met' as const,
+          message: `worst error ${said(worst)} is within the tolerance ${said(bound)} (${size}).`,
+        }
+      : { code: 'tolerance-not-met' as const, message: shortfall };
+  const heldOut = folds[0] && heldOutBy(checked, data, folds[0].held);
   const notes = folds[0] ? ['The held-back rows also decided the size, so their error is slightly optimistic.'] : [];
   return { members: [member], stop: study.interruption ?? stop, notes, heldOut };
 }

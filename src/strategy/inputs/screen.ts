@@ -9,8 +9,10 @@ import { gainOf, rowLosses } from '../measures.ts';
 import type { Study } from '../study.ts';
 
 const UNITS = 32;
+/** Fewer inputs are padded with zeros, since each new shape needs kernels of its own. */
+const FEWEST_COLUMNS = 32;
 const STEPS = 1000;
-const FEWEST_EPOCHS = 15;
+const EPOCHS = { fewest: 15, most: 70 };
 const RATE = 0.04;
 /** In standard errors of a gradient over all rows, which is what an idle input's comes to by chance. */
 const LASSO = 0.3;
@@ -41,7 +43,7 @@ function mostUsed(inputs: Int32Array, uses: Float64Array): Int32Array {
 function familyFor({ inputs, outputs }: Dataset, rows: number): BatchFamily {
   const network = denseNetwork([inputs, UNITS, UNITS, outputs], 'relu');
   const batch = Math.min(64, Math.ceil(rows / 8));
-  const epochs = Math.max(FEWEST_EPOCHS, (STEPS * batch) / rows);
+  const epochs = Math.min(EPOCHS.most, Math.max(EPOCHS.fewest, (STEPS * batch) / rows));
   const [lasso, work] = [LASSO * Math.sqrt(batch / rows), epochs * epochWork(network, rows)];
   return { name: 'lasso', solver: 'batches', network, epochs, batch, rate: RATE, lasso, work };
 }
@@ -72,7 +74,9 @@ export async function screenInputs(study: Study, data: Dataset): Promise<Int32Ar
   const heldData = subset(sample, fold.held);
   const stages: { inputs: Int32Array; losses: Float64Array; loss: number }[] = [];
   for (let inputs = indices(data.inputs); inputs.length > 0; ) {
-    const problem = { data: withInputs(sample, inputs), loss: study.loss };
+    const columns = new Int32Array(Math.max(inputs.length, Math.min(data.inputs, FEWEST_COLUMNS))).fill(-1);
+    columns.set(inputs);
+    const problem = { data: withInputs(sample, columns), loss: study.loss };
     const family = familyFor(problem.data, learning.length);
     const pair = [0, 1].map(() => ({ problem, family, fold, seed: study.random.seed() }));
     const [a, b] = await study.context.pool.map(memberTask, pair);

@@ -33,12 +33,23 @@ export interface Found {
   readonly chains: readonly ChainOutput[];
   readonly best: Candidate;
   readonly stop: Stop;
+  /** Whether the best network leaves plain noise, on so many rows that no other start would differ much. */
+  readonly isFinal: boolean;
 }
 
 const STEPS_PER_ROUND = 80;
-const MOST_ROUNDS = 8;
+const USUAL_ROUNDS = 8;
+/** A large budget is spent in more rounds, not longer ones, so that a search that has settled is seen to have. */
+const LONG_ROUND_WORK = 1.2e9;
 /** A growing network must leave each chain this many steps of the whole search. */
 const STEPS_AFTER_GROWTH = 100;
+
+const CLOSE_FIT = 1e-3;
+const FINAL_VALUES_PER_WEIGHT = 15;
+export const NOISE_FLOOR: Stop = {
+  code: 'noise-floor',
+  message: 'what is left looks like noise: neighbouring rows share none of it.',
+};
 
 export async function search(study: Study, plan: SearchPlan): Promise<Found> {
   const { data, robust, separates, descendOnly } = plan;
@@ -50,14 +61,29 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
   const steps = plan.work / newtonWork(plan.chains[0].best?.network ?? plan.chains[0].network, data);
   // With few steps, one good descent is worth more than several cut short.
   let chains = plan.chains.slice(0, steps < STEPS_PER_ROUND ? 1 : steps < 2 * STEPS_PER_ROUND ? 2 : undefined);
-  const rounds = plan.apart
-    ? 1
-    : Math.min(Math.ceil(steps / chains.length / STEPS_PER_ROUND), Math.ceil(MOST_ROUNDS * Math.sqrt(study.effort)));
-  const work = plan.work / rounds / chains.length;
-  const dearestStep = plan.grow ? (rounds * work) / STEPS_AFTER_GROWTH : 0;
+  const rounds = Math.min(
+    Math.ceil(steps / chains.length / STEPS_PER_ROUND),
+    Math.ceil(USUAL_ROUNDS * Math.sqrt(study.effort)),
+  );
+  /** For each chain. */
+  let left = plan.work / chains.length;
+  const evenShare = left / (plan.apart ? 1 : rounds);
+  const dearestStep = plan.grow ? left / STEPS_AFTER_GROWTH : 0;
+  const roundWork = ([{ best, network }]: readonly Chain[]) => {
+    const enough = Math.max(
+      LONG_ROUND_WORK * study.effort,
+      STEPS_PER_ROUND * newtonWork((best ?? { network }).network, data),
+    );
+    return Math.min(left, evenShare, plan.apart ? Infinity : enough);
+  };
   const scores: number[] = [];
 
-  function verdict(best: Candidate, round: number): Stop | undefined {
+  const leavesNoise = (best: Candidate) =>
+    edges !== undefined && looksLikeNoise(residualsOf(outputsOf(best, watched), watched), data.outputs, edges);
+  const isFinal = (best: Candidate) =>
+    best.loss > CLOSE_FIT && data.y.length > FINAL_VALUES_PER_WEIGHT * best.weights.length && leavesNoise(best);
+
+  function verdict(best: Candidate): Stop | undefined {
     if (isExact(best)) return { code: 'exact', message: 'the fit is exact, to rounding.' };
     if (plan.grow && best.settled && best.loss < CLOSE_ENOUGH && !best.isWild)
       return { code: 'converged', message: "the errors are below a ten-millionth of the target's spread." };
@@ -65,15 +91,14 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
     if (study.classifies && idleFor(2) && errorRate(outputsOf(best, data), data) === 0)
       return { code: 'converged', message: 'every row gets its class, and the search finds no simpler boundary.' };
     // Among many inputs a small misfit passes for noise, so a close fit is given longer.
-    if (edges && idleFor(best.loss < 1e-3 ? 4 : 2)) {
-      if (looksLikeNoise(residualsOf(outputsOf(best, watched), watched), data.outputs, edges))
-        return { code: 'noise-floor', message: 'what is left looks like noise: neighbouring rows share none of it.' };
-    }
-    if (round < rounds) return undefined;
+    if (idleFor(best.loss < CLOSE_FIT ? 4 : 2) && leavesNoise(best)) return NOISE_FLOOR;
+    if (left > evenShare / 100) return undefined;
     return { code: 'budget', message: 'the search has used its budget. More --effort may fit closer.' };
   }
 
-  for (let round = 1; ; round++) {
+  for (;;) {
+    const work = roundWork(chains);
+    left -= work;
     const inputs = chains.map((chain) => ({
       problem,
       chain,
@@ -82,16 +107,20 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
       dearestStep,
       descendOnly,
     }));
-    let left = chains.length * (rounds - round + 1);
-    const onDone = () => study.report('Searching', work, plan.ahead + work * --left);
+    let running = chains.length;
+    const ahead = () => plan.ahead + chains.length * left + running * work;
+    const onDone = () => {
+      running--;
+      study.report('Searching', work, ahead());
+    };
     const ranked = (await study.context.pool.map(chainTask, inputs, onDone)).sort(
       (a, b) => a.best.score - b.best.score || a.best.loss - b.best.loss,
     );
     const [{ best, network, history }] = ranked;
     study.record(history);
-    study.report('Searching', 0, plan.ahead + work * left, best);
-    const stop = study.interruption ?? verdict(best, round);
-    if (stop) return { data, chains: ranked, best, stop };
+    study.report('Searching', 0, ahead(), best);
+    const stop = study.interruption ?? verdict(best);
+    if (stop) return { data, chains: ranked, best, stop, isFinal: isFinal(best) };
     scores.push(best.score);
     // The weaker half goes over to the leader. The rest keep the search broad.
     chains = ranked.map((chain, rank) =>

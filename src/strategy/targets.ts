@@ -1,12 +1,33 @@
-/** Joins networks of the same inputs and activation into one, whose outputs are theirs in turn. */
-import { sum } from '../core/arrays.ts';
+/** A few targets fitted apart, and joined into one network. With one target, a second-order step costs far less. */
+import { indices, sum } from '../core/arrays.ts';
 import { evaluator, variable } from '../core/formula.ts';
+import { withTarget } from '../data/dataset.ts';
 import { type ActivationName, activations } from '../network/activations.ts';
 import { denseNetwork, type Member, sizeOf } from '../network/network.ts';
 import { hiddenActivation, memberOf, type Unit, unitsOf } from './search/units.ts';
+import type { Study } from './study.ts';
 
+/** Many targets are likely to have much in common, and apart they would make a large model. */
+const MOST_PARTS = 8;
 /** So near 0, any activation is a straight line to ten digits. */
 const FAINT = 2 ** -16;
+
+/** A study for each target, or the whole study alone where its targets should stay together. */
+export function targetParts(study: Study): Study[] {
+  const { data, classifies, folds } = study;
+  const count = data.outputs;
+  if (classifies || count === 1 || count > MOST_PARTS || folds.length === 0) return [study];
+  const work = study.work / count ** 0.6;
+  return Array.from(indices(count), (j) =>
+    study.part(withTarget(data, j), { work, ahead: ((count - 1 - j) * work) / 2 }),
+  );
+}
+
+/** A layer has one activation, so the first part that has hidden units chooses for all. */
+export function sharedActivation(members: readonly Member[]): ActivationName | undefined {
+  const first = members.find(({ network }) => network.layers.length > 1);
+  return first && hiddenActivation(first);
+}
 
 /** The same function from one layer more. Each output y passes as f(y) - f(-y), which for SiLU and ReLU is y itself. */
 function deepened(layers: Unit[][], activation: ActivationName): Unit[][] {
@@ -22,10 +43,11 @@ function deepened(layers: Unit[][], activation: ActivationName): Unit[][] {
   return [...layers.slice(0, -1), pairs, outputs];
 }
 
+/** One network whose outputs are those of these in turn. */
 export function sideBySide(members: readonly Member[]): Member {
   if (members.length === 1) return members[0];
   const depth = Math.max(...members.map(({ network }) => network.layers.length));
-  const activation = hiddenActivation(members[0]);
+  const activation = sharedActivation(members) ?? 'linear';
   const parts = members.map((member) => {
     let layers = unitsOf(member);
     while (layers.length < depth) layers = deepened(layers, activation);
