@@ -99,13 +99,16 @@ export class FirstOrderEngine {
     fleeting = false,
   ): void {
     const { passes, data } = this;
-    const kept = this.keepsFrames && rows === this.allRows && !fleeting;
+    const hasFrames = this.keepsFrames && rows === this.allRows;
+    const kept = hasFrames && !fleeting;
     const stale = kept ? this.firstStaleLayer(weights) : 0;
     passes.setWeights(weights);
     for (let first = 0; first < rows.length; first += BLOCK) {
       const count = Math.min(BLOCK, rows.length - first);
-      const frame = kept ? this.at.frames + (first / BLOCK) * this.layout.bytes : this.at.spare;
-      if (!kept) fillStrips(passes.heap, frame, data.x, data.inputs, rows.subarray(first, first + count));
+      const own = this.at.frames + (first / BLOCK) * this.layout.bytes;
+      const frame = kept ? own : this.at.spare;
+      if (!hasFrames) fillStrips(passes.heap, frame, data.x, data.inputs, rows.subarray(first, first + count));
+      else if (!kept) passes.heap.copyWithin(frame / 8, own / 8, own / 8 + data.inputs * BLOCK);
       passes.forward(frame, count, stale);
       visit(frame, first, count);
     }
@@ -122,9 +125,10 @@ export class FirstOrderEngine {
   }
 
   /** The values of one layer, by default the last, row by row. */
-  outputs(weights: Float64Array, { layer = this.layout.layers.length - 1, fleeting = false } = {}): Float64Array {
+  outputs(weights: Float64Array, options: { layer?: number; fleeting?: boolean; into?: Float64Array } = {}): Float64Array {
+    const { layer = this.layout.layers.length - 1, fleeting } = options;
     const { values, units } = this.layout.layers[layer];
-    const result = new Float64Array(this.data.rows * units);
+    const result = options.into ?? new Float64Array(this.data.rows * units);
     const read = (frame: number, first: number, count: number) =>
       readStrips(this.passes.heap, frame + values, result, units, count, first);
     this.eachBlock(weights, this.allRows, read, fleeting);

@@ -15,7 +15,6 @@ interface Visited extends Aggregate {
   readonly losses: Float64Array;
   gradient?: Float64Array;
   curvature?: Curvature;
-  outputs?: Float64Array;
 }
 
 /** A criterion of a network's outputs, as a function of its weights. */
@@ -23,6 +22,7 @@ export class NetworkObjective implements CurvedObjective {
   private readonly rowWeights: Float64Array;
   private readonly terms: Omit<RowTerms, 'losses'>;
   private readonly seeds: Float64Array;
+  private change?: Float64Array;
   /** The last point whose value was asked for, and the last whose derivatives were, which `terms` belongs to. */
   private trial?: Visited;
   private base?: Visited;
@@ -134,8 +134,11 @@ export class NetworkObjective implements CurvedObjective {
   bend(weights: Float64Array, step: Float64Array): Float64Array {
     const { engine } = this;
     const point = this.settle(weights);
-    point.outputs ??= engine.outputs(weights);
-    const change = addScaled(engine.outputs(addScaled(weights, PROBE, step), { fleeting: true }), -1, point.outputs);
+    // Here the seeds serve as room for the outputs.
+    const outputs = engine.outputs(weights, { into: this.seeds });
+    this.change = engine.outputs(addScaled(weights, PROBE, step), { fleeting: true, into: this.change });
+    const { change } = this;
+    for (let at = 0; at < change.length; at++) change[at] -= outputs[at];
     const moved = engine.pullBack(weights, this.weigh(change, point), engine.rowsWithShare(point.shares));
     const straight = this.curvature(weights).times(step);
     return moved.map((value, i) => (2 / PROBE) * (value / PROBE - straight[i]));

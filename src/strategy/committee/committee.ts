@@ -6,6 +6,7 @@ import { softmax } from '../../data/decode.ts';
 import type { Member } from '../../network/network.ts';
 import { rowLosses } from '../measures.ts';
 import type { Fitted, Study } from '../study.ts';
+import { FEWEST_ROWS_FOR_BATCHES } from './families.ts';
 import { type Family, memberTask } from './member.ts';
 import { blend, isLinear, type Survey } from './survey.ts';
 
@@ -14,8 +15,12 @@ const MOST_MEMBERS = 12;
 /** The share of the loss that too few members may leave. */
 const NEGLIGIBLE = 0.004;
 
-/** An average of n members keeps an nth of their variance, which the best two families' difference bounds. */
+/**
+ * An average of n members keeps an nth of their variance, which on a large table the best two families' difference
+ * bounds. The members of a small table hardly differ, since their decay is strong.
+ */
 function usefulMembers(study: Study, { entrants: [best, second], rows }: Survey): number {
+  if (study.data.rows < FEWEST_ROWS_FOR_BATCHES) return MOST_MEMBERS / 2;
   if (!second || study.folds.length > 1) return Infinity;
   const held = subset(study.data, rows);
   const [own, other] = [best, second].map(({ members }) => members[0].heldOutputs as Float64Array);

@@ -23,7 +23,7 @@ const WIDE_LAYERS = [
   [32, 32],
 ];
 /** Below this many rows, wide networks lose to small ones with a tuned decay. */
-const FEWEST_ROWS_FOR_BATCHES = 150;
+export const FEWEST_ROWS_FOR_BATCHES = 150;
 const LARGE_TABLE_ROWS = 3000;
 const MOST_KNOTS = 320;
 /** Each thread holds the knots' values for every row, in float32. */
