@@ -125,7 +125,10 @@ export class FirstOrderEngine {
   }
 
   /** The values of one layer, by default the last, row by row. */
-  outputs(weights: Float64Array, options: { layer?: number; fleeting?: boolean; into?: Float64Array } = {}): Float64Array {
+  outputs(
+    weights: Float64Array,
+    options: { layer?: number; fleeting?: boolean; into?: Float64Array } = {},
+  ): Float64Array {
     const { layer = this.layout.layers.length - 1, fleeting } = options;
     const { values, units } = this.layout.layers[layer];
     const result = options.into ?? new Float64Array(this.data.rows * units);

@@ -3,7 +3,7 @@
  * other rows. The tilt alone would also give up on rows that are right but hard to fit.
  */
 
-import { indices, quantile } from '../../core/arrays.ts';
+import { indices, quantile, sum } from '../../core/arrays.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { softmax } from '../../data/decode.ts';
 import { withMeanWeightOne } from '../../data/distinct.ts';
@@ -11,7 +11,7 @@ import { meanOutputs } from '../../engine/predict/predictor.ts';
 import type { Member } from '../../network/network.ts';
 import { searchRows } from '../budget.ts';
 import { sampleOf } from '../folds.ts';
-import { residualsOf } from '../measures.ts';
+import { residualsOf, rowLosses } from '../measures.ts';
 import { nearestRows } from '../search/neighbours.ts';
 import { search } from '../search/search.ts';
 import { chainsOf, requireSearch, type Shapes, searchWork } from '../single.ts';
@@ -23,6 +23,7 @@ const LEAST_PROBABILITY = 0.1;
 const DEVIATION_PER_MEDIAN = 1.483;
 const MOST_REFITS = 3;
 const NEIGHBOURS = 21;
+const GROSS_SHARE = 0.2;
 
 /** The rows that these members find believable. */
 function believable(study: Study, members: readonly Member[]): Int32Array {
@@ -67,6 +68,13 @@ function believable(study: Study, members: readonly Member[]): Int32Array {
   );
 }
 
+/** Of the loss on the rows that were `kept`, the share of those that are not among the `next`. */
+function lossShareLeaving(study: Study, members: readonly Member[], kept: Int32Array, next: Int32Array): number {
+  const [rows, staying] = [subset(study.data, kept), new Set(next)];
+  const losses = rowLosses(study, meanOutputs(members, rows.x, rows.rows), rows);
+  return sum(losses.filter((_, at) => !staying.has(kept[at]))) / sum(losses);
+}
+
 export async function fitRobustly(
   study: Study,
   shapes: Shapes,
@@ -86,8 +94,9 @@ export async function fitRobustly(
     const known = new Set(kept);
     const joined = next.filter((row) => !known.has(row)).length;
     const changes = joined + kept.length - (next.length - joined);
-    // A committee means noise, at the edge of which some rows always come and go.
-    if (changes <= (fitted.members.length > 1 ? data.rows / 50 : 0) || refit === MOST_REFITS || study.interruption) {
+    // A committee means noise, at the edge of which some rows always come and go, unless a gross error passed for it.
+    const isNoisy = fitted.members.length > 1 && lossShareLeaving(study, fitted.members, kept, next) < GROSS_SHARE;
+    if (changes <= (isNoisy ? data.rows / 50 : 0) || refit === MOST_REFITS || study.interruption) {
       const heldOut = fitted.heldOut && { ...fitted.heldOut, rows: fitted.heldOut.rows.map((row) => kept[row]) };
       return { ...fitted, heldOut, kept };
     }
