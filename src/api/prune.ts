@@ -1,6 +1,5 @@
 import { InputError } from '../core/errors.ts';
 import { Monitor, type Progress } from '../core/monitor.ts';
-import { losses } from '../criteria/losses/index.ts';
 import { encode } from '../data/encode.ts';
 import { measureErrors } from '../data/errors.ts';
 import { prepare } from '../data/prepare.ts';
@@ -12,6 +11,7 @@ import { type Recipe, recipeOptions } from '../options/fit.ts';
 import { checkOptions, flagOf } from '../options/option.ts';
 import { lossNameOf } from '../options/papers.ts';
 import { type PruneSettings, pruneOptions } from '../options/prune.ts';
+import { takenApart } from '../training/pruning/apart.ts';
 import { pruneMembers } from '../training/pruning/prune.ts';
 import { isLarge } from '../training/pruning/pruners.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
@@ -54,14 +54,14 @@ export async function pruneOn(
   const prepared = prepare(table, { weight: settings.weight ?? recipe.weight, relative: recipe.relative }, encoding);
 
   const lossName = lossNameOf(recipe, encoding.output.task);
-  const loss = losses[lossName === 'smooth-l1' ? 'squared' : lossName];
+  const loss = lossName === 'smooth-l1' ? 'squared' : lossName;
   const robust = encoding.output.task === 'regress' && (goal === 'robust' || lossName === 'smooth-l1');
-  const single = members.every(({ network }) => isLarge(network));
+  const single = members.every((member) => isLarge(member) && !takenApart(member));
   const data = encode(encoding, prepared.examples, { ...recipe, single });
   const monitor = new Monitor({ onProgress, signal, maxTime: settings.maxTime });
   const pool = new Pool(monitor, platform, settings.threads);
-  const pruned = await pruneMembers(members, { ...settings, encoding, data, loss, monitor, pool, robust }).finally(() =>
-    pool.close(),
+  const pruned = await pruneMembers(members, { ...settings, encoding, data, loss, robust }, { monitor, pool }).finally(
+    () => pool.close(),
   );
   const notes =
     tolerance !== undefined || goal === 'worst' ? ['Pruning retrains for the average error. Check the worst one.'] : [];

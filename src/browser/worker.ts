@@ -2,13 +2,12 @@ import { fitOn } from '../api/fit.ts';
 import { Model } from '../api/model.ts';
 import { pruneOn } from '../api/prune.ts';
 import type { FitResult } from '../api/result.ts';
+import { libraryTasks } from '../api/tasks.ts';
 import { InputError } from '../core/errors.ts';
 import type { MonitorOptions, Progress } from '../core/monitor.ts';
 import { Table } from '../data/table.ts';
 import type { Port } from '../engine/threads/platform.ts';
 import { serveTasks } from '../engine/threads/task.ts';
-import { largeTasks } from '../strategy/large/tasks.ts';
-import { searchTasks } from '../strategy/tasks.ts';
 import type { Job, News, Order } from './messages.ts';
 import { type Role, workerPlatform } from './platform.ts';
 
@@ -55,4 +54,4 @@ function servePage(page: Port<News, Order>): void {
 }
 
 if ((self.name as Role) === 'tightfit') servePage(parent());
-else serveTasks(parent(), [...searchTasks, ...largeTasks]);
+else serveTasks(parent(), libraryTasks);

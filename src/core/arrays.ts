@@ -11,6 +11,9 @@ export function pick(values: ArrayLike<number>, at: ArrayLike<number>): Float64A
   return picked;
 }
 
+/** The positions of the values that are not 0. */
+export const nonZero = (values: Float64Array): Int32Array => indices(values.length).filter((i) => values[i] !== 0);
+
 export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];

@@ -6,12 +6,11 @@ import {
   gramOf,
   type Matrix,
   multiply,
-  submatrix,
   timesVector,
   transpose,
   transposeTimesVector,
 } from './matrix.ts';
-import { asSymmetric, principalSubmatrix, type Symmetric, symmetricDiagonal, symmetricTimes } from './symmetric.ts';
+import { principalSubmatrix, type Symmetric, symmetricDiagonal, symmetricTimes } from './symmetric.ts';
 import { addScaled } from './vector.ts';
 
 export interface Factor {
@@ -25,8 +24,6 @@ export interface Curvature {
   times(v: Float64Array): Float64Array;
   /** Factors the matrix plus diag(shift), for a positive shift. Gives nothing if rounding makes that indefinite. */
   factor(shift: Float64Array): Factor | undefined;
-  /** The rows and columns at these rising positions. */
-  select(at: Int32Array): Curvature;
   whole(): Matrix;
 }
 
@@ -35,7 +32,6 @@ export function wholeCurvature(matrix: Symmetric): Curvature {
     diagonal: symmetricDiagonal(matrix),
     times: (v) => symmetricTimes(matrix, v),
     factor: (shift) => Cholesky.of(matrix, shift),
-    select: (at) => wholeCurvature(at.length === matrix.size ? matrix : asSymmetric(principalSubmatrix(matrix, at))),
     whole: () => principalSubmatrix(matrix, indices(matrix.size)),
   };
 }
@@ -46,7 +42,6 @@ export function rowSpaceCurvature(j: Matrix): Curvature {
     diagonal: columnSquares(j),
     times: (v) => transposeTimesVector(j, timesVector(j, v)),
     factor: (shift) => woodbury(j, shift),
-    select: (at) => rowSpaceCurvature(submatrix(j, indices(j.rows), at)),
     whole: () => gramOf(j),
   };
 }
@@ -74,11 +69,6 @@ export function shifted(curvature: Curvature, extra: Float64Array): Curvature {
     diagonal: addScaled(curvature.diagonal, 1, extra),
     times: (v) => curvature.times(v).map((value, i) => value + extra[i] * v[i]),
     factor: (shift) => curvature.factor(addScaled(shift, 1, extra)),
-    select: (at) =>
-      shifted(
-        curvature.select(at),
-        Float64Array.from(at, (i) => extra[i]),
-      ),
     whole() {
       const matrix = curvature.whole();
       const data = matrix.data.slice();

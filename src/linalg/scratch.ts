@@ -17,7 +17,7 @@ export class Padded {
   readonly step: number;
 
   constructor(
-    plan: MemoryPlan,
+    plan: Pick<MemoryPlan, 'reserve'>,
     readonly rows: number,
     readonly columns: number,
   ) {
@@ -25,6 +25,11 @@ export class Padded {
     const stride = (roundUp(columns, PANEL) / PANEL) | 1;
     this.step = stride * PANEL * 8;
     this.at = plan.reserve(roundUp(rows, PANEL) * stride * PANEL);
+  }
+
+  /** A matrix that is no larger, in the same place. */
+  reshaped(rows: number, columns: number): Padded {
+    return new Padded({ reserve: () => this.at }, rows, columns);
   }
 
   address(row: number, column = 0): number {

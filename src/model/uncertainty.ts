@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { indices } from '../core/arrays.ts';
+import { indices, nonZero } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import type { Encoding } from '../data/encoding.ts';
 import type { Matrix } from '../linalg/matrix.ts';
@@ -44,7 +44,7 @@ export const lastLayer = ({ network }: Member) =>
 /** What the covariance is over: the live weights, or evenly spaced inputs of the last layer and then its bias. */
 export function basisOf(member: Member, basis: Uncertainty['basis']): { kept: Int32Array; size: number } {
   if (basis === 'all-weights') {
-    const kept = indices(member.weights.length).filter((i) => member.weights[i] !== 0);
+    const kept = nonZero(member.weights);
     return { kept, size: kept.length };
   }
   const inputs = sizeOf(lastLayer(member).input);

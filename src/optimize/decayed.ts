@@ -1,3 +1,4 @@
+import { pick } from '../core/arrays.ts';
 import { shifted } from '../linalg/curvature.ts';
 import type { CurvedObjective } from './objective.ts';
 
@@ -10,7 +11,7 @@ export function decayed(objective: CurvedObjective, decay: Float64Array): Curved
       return objective.value(weights) + penalty / 2;
     },
     gradient: (weights) => objective.gradient(weights).map((slope, i) => slope + decay[i] * weights[i]),
-    curvature: (weights) => shifted(objective.curvature(weights), decay),
-    bend: (weights, step) => objective.bend(weights, step),
+    curvature: (weights, free) => shifted(objective.curvature(weights, free), free ? pick(decay, free) : decay),
+    bend: (weights, step, free) => objective.bend(weights, step, free),
   };
 }

@@ -7,8 +7,8 @@ export interface Objective {
 }
 
 export interface CurvedObjective extends Objective {
-  /** The Gauss-Newton approximation JᵀWJ of the Hessian. */
-  curvature(weights: Float64Array): Curvature;
+  /** The Gauss-Newton approximation JᵀWJ of the Hessian. With `free`, only at those rising positions. */
+  curvature(weights: Float64Array, free?: Int32Array): Curvature;
   /** JᵀW times the second derivative of the outputs along `step`: how far they depart from a straight line. */
-  bend(weights: Float64Array, step: Float64Array): Float64Array;
+  bend(weights: Float64Array, step: Float64Array, free?: Int32Array): Float64Array;
 }

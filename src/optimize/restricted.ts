@@ -13,11 +13,12 @@ export function restricted(objective: CurvedObjective, free: Int32Array, size: n
     for (let i = 0; i < free.length; i++) whole[free[i]] = values[i];
     return whole;
   }
+  const among = (own?: Int32Array) => own?.map((at) => free[at]) ?? free;
   return {
     expand,
     value: (weights) => objective.value(expand(weights)),
     gradient: (weights) => pick(objective.gradient(expand(weights)), free),
-    curvature: (weights) => objective.curvature(expand(weights)).select(free),
-    bend: (weights, step) => pick(objective.bend(expand(weights), expand(step)), free),
+    curvature: (weights, own) => objective.curvature(expand(weights), among(own)),
+    bend: (weights, step, own) => objective.bend(expand(weights), expand(step), among(own)),
   };
 }

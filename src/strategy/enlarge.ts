@@ -3,10 +3,10 @@
  * network that descends from the start often gets further.
  */
 import { type Member, type Network, weightCount } from '../network/network.ts';
+import { hiddenActivation } from '../network/units.ts';
 import { searchRows, searchStepWork } from './budget.ts';
 import { sampleOf } from './folds.ts';
 import { type Found, search } from './search/search.ts';
-import { hiddenActivation } from './search/units.ts';
 
 import type { Study } from './study.ts';
 

@@ -4,16 +4,17 @@ import { sum } from '../core/arrays.ts';
 import { subset } from '../data/dataset.ts';
 import type { ActivationName } from '../network/activations.ts';
 import type { Member } from '../network/network.ts';
+import { sharedActivation, sideBySide } from '../network/side-by-side.ts';
+import { hiddenActivation } from '../network/units.ts';
 import type { HeldOut } from '../training/trainer.ts';
 import { canSearch } from './budget.ts';
 import { enlargedTrial } from './enlarge.ts';
 import { errorRate, outputsOf, rowErrors } from './measures.ts';
 import { CLOSE_ENOUGH } from './search/descend.ts';
 import type { Found } from './search/search.ts';
-import { hiddenActivation } from './search/units.ts';
 import { fitSingle, searchWork, startingShapes, trialSearch } from './single.ts';
 import type { Fitted, Study } from './study.ts';
-import { sharedActivation, sideBySide, targetParts } from './targets.ts';
+import { targetParts } from './targets.ts';
 
 /** A held-out mean error below this share of the target's spread shows that the data is clean. */
 export const CLEAN = 0.004;

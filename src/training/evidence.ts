@@ -1,6 +1,8 @@
 /** Weight decay tuned by the evidence (MacKay 1992): it falls with the noise, so it serves clean data too. */
+import { pick } from '../core/arrays.ts';
 import { totalWeight } from '../data/dataset.ts';
 import type { NetworkObjective } from '../engine/dense/objective.ts';
+import { addScaled } from '../linalg/vector.ts';
 import { type Network, placeLayers, weightCount } from '../network/network.ts';
 
 /** Each weight's group: one for each input, then one for each layer's weights and one for its biases. */
@@ -34,30 +36,32 @@ const SMALLEST_DECAY = 1e-40;
 /** Curvature below this share of the diagonal is rounding. */
 const ROUNDING = 1e-14;
 
-/** One fixed-point update, from weights near a minimum of `objective` under `decay`. */
+/** One fixed-point update, from weights near a minimum of `objective` under `decay`. Only the `free` weights count. */
 export function weighEvidence(
   objective: NetworkObjective,
   weights: Float64Array,
   decay: Float64Array,
   groups: Int32Array,
+  free?: Int32Array,
 ): Evidence | undefined {
   const { data } = objective.engine;
-  const curvature = objective.curvature(weights);
-  const shift = decay.map((own, i) => own + ROUNDING * curvature.diagonal[i]);
+  const curvature = objective.curvature(weights, free);
+  const shift = addScaled(free ? pick(decay, free) : decay, ROUNDING, curvature.diagonal);
   const factor = curvature.factor(shift);
   if (!factor) return undefined;
   const variances = factor.inverseDiagonal();
 
   const determined = new Map<number, { weights: number; squares: number }>();
   let [effectiveWeights, occam] = [0, factor.logDeterminant() / 2];
-  for (let i = 0; i < weights.length; i++) {
-    const share = Math.max(0, 1 - shift[i] * variances[i]);
+  for (let k = 0; k < shift.length; k++) {
+    const i = free ? free[k] : k;
+    const share = Math.max(0, 1 - shift[k] * variances[k]);
     const group = determined.get(groups[i]) ?? { ...PRIOR };
     determined.set(groups[i], group);
     group.weights += share;
     group.squares += weights[i] ** 2;
     effectiveWeights += share;
-    occam -= Math.log(shift[i]) / 2;
+    occam -= Math.log(shift[k]) / 2;
   }
   const rows = totalWeight(data);
   const freedom = Math.max(rows * data.outputs - effectiveWeights, 0.1);

@@ -6,6 +6,7 @@ import type { Kernel } from './code.ts';
 
 const PAGE_BYTES = 65536;
 const CACHE_LINE_BYTES = 64;
+const MOST_CLEARED_BYTES = 3e7;
 /** Addresses are compared as signed 32-bit integers. */
 export const MEMORY_LIMIT_BYTES = 2 ** 31 - PAGE_BYTES;
 const MOST_PAGES = MEMORY_LIMIT_BYTES / PAGE_BYTES;
@@ -65,9 +66,10 @@ export class MemoryPlan {
     return memory;
   }
 
-  /** Like `allocate`, and clears what an earlier user left. Each new memory brings a full garbage collection nearer. */
+  /** Reuses a memory where clearing it is cheap, since each new one brings a full garbage collection nearer. */
   takeOver(memory?: WebAssembly.Memory): WebAssembly.Memory {
-    if (memory) new Uint8Array(memory.buffer).fill(0, 0, this.bytes);
+    if (!memory || this.bytes > MOST_CLEARED_BYTES) return this.allocate();
+    new Uint8Array(memory.buffer).fill(0, 0, this.bytes);
     return this.allocate(memory);
   }
 }

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { indices, pick } from '../../src/core/arrays.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
 import { nrae } from '../../src/criteria/nrae.ts';
 import { subset } from '../../src/data/dataset.ts';
 import { DenseEngine } from '../../src/engine/dense/engine.ts';
 import { NetworkObjective } from '../../src/engine/dense/objective.ts';
+import { submatrix } from '../../src/linalg/matrix.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import {
   allOutputs,
@@ -105,6 +107,17 @@ test('row space holds the same curvature as the whole matrix', () => {
     (own) => objectiveOf(own, 'squared', 0.1).curvature(problem.weights).whole().data,
   );
   expect(gap(few, many)).toBeLessThan(1e-12);
+});
+
+test.each([3, 60])('the curvature of some weights is that part of the whole, on %d rows', (rows) => {
+  const problem = problemFor(denseNetwork([30, 12, 2]), rows, 7);
+  const { weights } = problem;
+  const free = indices(weights.length).filter((i) => i % 3 !== 1);
+  const step = weights.map((_, i) => (i % 3 !== 1 ? 0.01 * Math.sin(i) : 0));
+  const objective = objectiveOf(problem, 'squared', 0.1);
+  const [whole, bend] = [objective.curvature(weights).whole(), objective.bend(weights, step)];
+  expect(gap(objective.curvature(weights, free).whole().data, submatrix(whole, free, free).data)).toBeLessThan(1e-12);
+  expect(gap(objective.bend(weights, step, free), pick(bend, free))).toBeLessThan(1e-9);
 });
 
 test('a curvature keeps its values after its engine has computed another', () => {

@@ -3,8 +3,10 @@ import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { Cholesky } from '../../src/linalg/cholesky.ts';
 import { rowSpaceCurvature, shifted, wholeCurvature } from '../../src/linalg/curvature.ts';
+import { eigenvalues } from '../../src/linalg/eigenvalues.ts';
 import { diagonalOf, gramOf, multiply, transpose } from '../../src/linalg/matrix.ts';
 import { asSymmetric } from '../../src/linalg/symmetric.ts';
+import { dot } from '../../src/linalg/vector.ts';
 import { gap, normals } from '../support/reference.ts';
 
 const size = fc.integer({ min: 1, max: 45 });
@@ -59,4 +61,25 @@ test('a factor ignores what lies beside its matrix, and outlasts other uses of t
   multiply(matrix(new Random(0), 9, 9), matrix(new Random(1), 9, 9));
   expect(gap(factor.solve(b), [1, 2, 3])).toBeLessThan(1e-14);
   expect(factor.logDeterminant()).toBeCloseTo(Math.log(144), 12);
+});
+
+test('the eigenvalues of a matrix are found again after random reflections, repeated and zero ones too', () => {
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(0, 0, 1e-9, 1, 1, -2.5, 40), { minLength: 1, maxLength: 30 }), (values) => {
+      const [n, random] = [values.length, new Random(values.length)];
+      const square = (entry) => ({
+        rows: n,
+        columns: n,
+        data: Float64Array.from({ length: n * n }, (_, at) => entry(Math.floor(at / n), at % n)),
+      });
+      let a = square((i, j) => (i === j ? values[i] : 0));
+      for (let turn = 0; turn < n % 4; turn++) {
+        const v = normals(random, n);
+        const reflection = square((i, j) => Number(i === j) - (2 * v[i] * v[j]) / dot(v, v));
+        a = multiply(reflection, multiply(a, reflection));
+      }
+      const expected = values.toSorted((x, y) => y - x);
+      expect(Math.max(...eigenvalues(a).map((value, i) => Math.abs(value - expected[i])))).toBeLessThan(1e-12);
+    }),
+  );
 });

@@ -25,7 +25,7 @@ export interface JacobianRows {
 
 /** Adds products with the Jacobian, which second-order steps need. */
 export class DenseEngine extends FirstOrderEngine {
-  private readonly gramAt: { panels: number; matrix?: Padded; lastLayer: Padded };
+  private readonly gramAt: { panels: number; matrix: Padded; lastLayer: Padded };
   private heldGram?: Float64Array;
 
   /** It takes over the memory of `spent`, which must not be used again. */
@@ -36,21 +36,22 @@ export class DenseEngine extends FirstOrderEngine {
     const gramAt = {
       lastLayer: new Padded(plan, lastColumns, lastColumns),
       panels: plan.reserve(size <= LARGEST_JACOBIAN_COLUMNS ? roundUp(size + data.outputs, PANEL) : 0, STRIP),
-      matrix: size <= LARGEST_GRAM ? new Padded(plan, size, size) : undefined,
+      matrix: new Padded(plan, Math.min(size, LARGEST_GRAM), Math.min(size, LARGEST_GRAM)),
     };
     super(network, data, plan, spent);
     this.gramAt = gramAt;
   }
 
-  /** Visits the Jacobian block by block, each while it lies in the panels. */
+  /** Visits the Jacobian block by block, each while it lies in the panels. The `free` columns come first. */
   private eachJacobianBlock(
     weights: Float64Array,
     sets: readonly JacobianRows[],
-    rows: Int32Array,
+    [rows, free]: [rows: Int32Array, free?: Int32Array],
     visit: (count: number) => void,
   ): void {
     const { passes, size } = this;
     const { panels } = this.gramAt;
+    if (size > LARGEST_JACOBIAN_COLUMNS) throw tooLarge(size, LARGEST_JACOBIAN_COLUMNS);
     for (const { seeds, less } of sets) {
       const vectors = seeds();
       this.eachBlock(weights, rows, (frame, first, count) => {
@@ -62,6 +63,11 @@ export class DenseEngine extends FirstOrderEngine {
           const top = this.panelIndex(column);
           for (let lane = 0; lane < count; lane++)
             passes.heap[top + lane * PANEL] -= less.offsets[rows[first + lane]] * less.centre[column];
+        }
+        for (let column = 0; free && column < free.length; column++) {
+          if (free[column] === column) continue;
+          const [from, to] = [this.panelIndex(free[column]), this.panelIndex(column)];
+          for (let at = 0; at < count * PANEL; at += PANEL) passes.heap[to + at] = passes.heap[from + at];
         }
         visit(count);
       });
@@ -77,16 +83,16 @@ export class DenseEngine extends FirstOrderEngine {
    * The Gram matrix of these rows of the Jacobian, which is never held whole. The engine has room for one, so an
    * earlier one that is read again is computed again.
    */
-  gram(weights: Float64Array, sets: readonly JacobianRows[], rows = this.allRows): Symmetric {
+  gram(weights: Float64Array, sets: readonly JacobianRows[], rows = this.allRows, free?: Int32Array): Symmetric {
     const { heap, kernels } = this.passes;
-    const { size } = this;
-    const { panels, matrix } = this.gramAt;
-    if (!matrix) throw tooLarge(size, LARGEST_GRAM);
+    const [size, { panels }] = [free?.length ?? this.size, this.gramAt];
+    if (size > LARGEST_GRAM) throw tooLarge(size, LARGEST_GRAM);
+    const matrix = this.gramAt.matrix.reshaped(size, size);
     const view = matrix.view(heap);
     const upper = () => {
       if (this.heldGram === view) return view;
       view.fill(0);
-      this.eachJacobianBlock(weights, sets, rows, (count) =>
+      this.eachJacobianBlock(weights, sets, [rows, free], (count) =>
         kernels.gram(matrix.at, matrix.step, panels, STRIP, size, count),
       );
       this.work += (sets.length * rows.length * size ** 2) / 2;
@@ -115,14 +121,14 @@ export class DenseEngine extends FirstOrderEngine {
   }
 
   /** These rows of the Jacobian, set by set. */
-  jacobian(weights: Float64Array, sets: readonly JacobianRows[], rows = this.allRows): Matrix {
-    const { size } = this;
+  jacobian(weights: Float64Array, sets: readonly JacobianRows[], rows = this.allRows, free?: Int32Array): Matrix {
+    const size = free?.length ?? this.size;
     const { heap } = this.passes;
-    const most = Math.min(LARGEST_JACOBIAN_COLUMNS, Math.floor(LARGEST_GRAM ** 2 / (sets.length * rows.length)));
+    const most = Math.floor(LARGEST_GRAM ** 2 / (sets.length * rows.length));
     if (size > most) throw tooLarge(size, most);
     const matrix = zeros(sets.length * rows.length, size);
     let done = 0;
-    this.eachJacobianBlock(weights, sets, rows, (count) => {
+    this.eachJacobianBlock(weights, sets, [rows, free], (count) => {
       for (let column = 0; column < size; column++) {
         const top = this.panelIndex(column);
         for (let lane = 0; lane < count; lane++) matrix.data[(done + lane) * size + column] = heap[top + lane * PANEL];

@@ -1,3 +1,4 @@
+import { pick } from '../../core/arrays.ts';
 import { isConstant } from '../../core/formula.ts';
 import type { Aggregate, Criterion } from '../../criteria/criterion.ts';
 import { rowShares } from '../../data/dataset.ts';
@@ -14,7 +15,7 @@ interface Visited extends Aggregate {
   readonly weights: Float64Array;
   readonly losses: Float64Array;
   gradient?: Float64Array;
-  curvature?: Curvature;
+  curvature?: { readonly matrix: Curvature; readonly free?: Int32Array };
 }
 
 /** A criterion of a network's outputs, as a function of its weights. */
@@ -109,9 +110,10 @@ export class NetworkObjective implements CurvedObjective {
     return seeds;
   }
 
-  curvature(weights: Float64Array): Curvature {
+  curvature(weights: Float64Array, free?: Int32Array): Curvature {
     const point = this.settle(weights);
-    if (point.curvature) return point.curvature;
+    const known = point.curvature;
+    if (known && (known.free === free || String(known.free) === String(free))) return known.matrix;
     const { engine } = this;
     const { shares, spread } = point;
     const sets = Array.from(
@@ -125,13 +127,14 @@ export class NetworkObjective implements CurvedObjective {
       sets.push({ seeds: () => this.scaledGradients(offsets, point), less });
     }
     const rows = engine.rowsWithShare(shares);
-    point.curvature = prefersRowSpace(engine.size, sets.length * rows.length)
-      ? rowSpaceCurvature(engine.jacobian(weights, sets, rows))
-      : wholeCurvature(engine.gram(point.weights, sets, rows));
-    return point.curvature;
+    const matrix = prefersRowSpace(free?.length ?? engine.size, sets.length * rows.length)
+      ? rowSpaceCurvature(engine.jacobian(weights, sets, rows, free))
+      : wholeCurvature(engine.gram(point.weights, sets, rows, free));
+    point.curvature = { matrix, free };
+    return matrix;
   }
 
-  bend(weights: Float64Array, step: Float64Array): Float64Array {
+  bend(weights: Float64Array, step: Float64Array, free?: Int32Array): Float64Array {
     const { engine } = this;
     const point = this.settle(weights);
     // Here the seeds serve as room for the outputs.
@@ -140,8 +143,8 @@ export class NetworkObjective implements CurvedObjective {
     const { change } = this;
     for (let at = 0; at < change.length; at++) change[at] -= outputs[at];
     const moved = engine.pullBack(weights, this.weigh(change, point), engine.rowsWithShare(point.shares));
-    const straight = this.curvature(weights).times(step);
-    return moved.map((value, i) => (2 / PROBE) * (value / PROBE - straight[i]));
+    const straight = this.curvature(weights, free).times(free ? pick(step, free) : step);
+    return (free ? pick(moved, free) : moved).map((value, i) => (2 / PROBE) * (value / PROBE - straight[i]));
   }
 
   /** W · change, where W is the criterion's second derivative with respect to all outputs. */

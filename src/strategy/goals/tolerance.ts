@@ -1,11 +1,13 @@
 /** The smallest network within a bound: grow until one passes, narrow the gap by halving, then drop single weights. */
 
-import { argMax, indices, pick } from '../../core/arrays.ts';
+import { argMax, indices, nonZero, pick } from '../../core/arrays.ts';
 import { counted, figure } from '../../core/words.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { Cholesky } from '../../linalg/cholesky.ts';
+import { addScaled } from '../../linalg/vector.ts';
 import type { ActivationName } from '../../network/activations.ts';
 import { liveWeights, type Member, weightCount } from '../../network/network.ts';
+import { sharedActivation, sideBySide } from '../../network/side-by-side.ts';
 import { clearDeadUnits } from '../../training/pruning/dead-units.ts';
 import { Surgeon } from '../../training/pruning/surgeon.ts';
 import { canSearch, searchRows } from '../budget.ts';
@@ -15,7 +17,7 @@ import { Descender, decayOf, type Start } from '../search/descend.ts';
 import { search } from '../search/search.ts';
 import { chainsOf, mixedNetworks, requireSearch, type Shapes, searchWork } from '../single.ts';
 import type { Fitted, Study } from '../study.ts';
-import { sharedActivation, sideBySide, targetParts } from '../targets.ts';
+import { targetParts } from '../targets.ts';
 import { convexified } from './worst.ts';
 
 /** The minimax fit is seldom more than this many times closer than the least-squares one. */
@@ -44,12 +46,10 @@ function shapesOf(study: Study, width: number, only?: ActivationName): Shapes {
 /** Removes the `count` weights whose Wald statistic is lowest, each with the Optimal Brain Surgeon's correction. */
 function withoutWeakest(study: Study, data: Dataset, member: Start, count: number): Start | undefined {
   const weights = member.weights.slice();
-  const curvature = new Descender({ data, loss: study.loss }, study.context.monitor)
-    .objectiveOf(member)
-    .curvature(weights);
-  const shift = decayOf(member, { data, loss: study.loss }).map((decay, i) => decay + 1e-13 * curvature.diagonal[i]);
-  const free = indices(weights.length).filter((i) => weights[i] !== 0);
-  const covariance = Cholesky.of(curvature.select(free).whole(), pick(shift, free))?.inverse();
+  const [problem, free] = [{ data, loss: study.loss }, nonZero(weights)];
+  const curvature = new Descender(problem, study.context.monitor).objectiveOf(member).curvature(weights, free);
+  const shift = addScaled(pick(decayOf(member, problem), free), 1e-13, curvature.diagonal);
+  const covariance = Cholesky.of(curvature.whole(), shift)?.inverse();
   if (!covariance || free.length <= count) return undefined;
   const surgeon = new Surgeon(pick(weights, free), covariance);
   for (let removed = 0; removed < count; removed++) surgeon.remove(argMax(surgeon.statistics().map((z) => -z)));

@@ -1,5 +1,5 @@
 /** The minimax fit, by raising the tilt of Gui's criterion from the least-squares optimum. */
-import { argMax, indices, largest, pick } from '../../core/arrays.ts';
+import { argMax, largest, nonZero, pick } from '../../core/arrays.ts';
 import { losses } from '../../criteria/losses/index.ts';
 import { nrae } from '../../criteria/nrae.ts';
 import type { Dataset } from '../../data/dataset.ts';
@@ -38,7 +38,7 @@ export const convexifyTask: Task<{ problem: Problem; start: Start; work: number 
     const tilted = (lambda: number) => new NetworkObjective(engine, nrae(losses[loss], lambda, NEGLIGIBLE));
     const plain = tilted(0);
     // Pruned weights stay zero.
-    const free = indices(engine.size).filter((i) => start.weights[i] !== 0);
+    const free = nonZero(start.weights);
     const affordable = (stepWork: number) => Math.floor(work / TILTS.length / stepWork);
     const usesNewton = affordable(newtonWork(network, data)) >= STEPS_PER_TILT.fewest;
     const steps = usesNewton

@@ -3,11 +3,11 @@ import { Random } from '../../core/random.ts';
 import type { Task } from '../../engine/threads/task.ts';
 import { spreadWeights } from '../../network/initialise.ts';
 import { type Member, type Network, weightCount } from '../../network/network.ts';
+import { hiddenSizes, memberOf, unitsOf } from '../../network/units.ts';
 import type { TracePoint } from '../../training/trainer.ts';
 import { newtonWork } from '../budget.ts';
 import { type Candidate, CLOSE_ENOUGH, Descender, EXACT, type Problem } from './descend.ts';
 import { reseed } from './reseed.ts';
-import { hiddenSizes, memberOf, unitsOf } from './units.ts';
 
 export interface Chain {
   /** The shape to start from. */

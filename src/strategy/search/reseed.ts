@@ -9,7 +9,7 @@ import { meanOutputs } from '../../engine/predict/predictor.ts';
 import { gramOf, type Matrix, multiply, rowOf, transpose, zeros } from '../../linalg/matrix.ts';
 import { SubsetRegression } from '../../linalg/subset.ts';
 import { type DenseLayer, flat, type Member } from '../../network/network.ts';
-import { memberOf, type Unit, unitsOf } from './units.ts';
+import { memberOf, type Unit, unitsOf } from '../../network/units.ts';
 
 /** Units are drawn in pairs that make a bump, since no single step explains a spike. */
 const PAIRS = 12;

@@ -1,11 +1,10 @@
-import { indices } from '../../core/arrays.ts';
+import { indices, nonZero } from '../../core/arrays.ts';
 import { Random } from '../../core/random.ts';
 import type { Loss } from '../../criteria/loss.ts';
 import { mean } from '../../criteria/mean.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { DenseEngine } from '../../engine/dense/engine.ts';
 import { NetworkObjective } from '../../engine/dense/objective.ts';
-import { submatrix } from '../../linalg/matrix.ts';
 import { describeNetwork, type Member } from '../../network/network.ts';
 import { jacobianRank, LARGEST_SPECTRUM, type Spectrum, spectrumOf } from './rank.ts';
 import { type HiddenLayer, hiddenLayers } from './units.ts';
@@ -35,8 +34,8 @@ const MOST_ENTRIES = 3e7;
 
 /** The network must be dense. */
 export async function diagnose({ network, weights }: Member, data: Dataset, loss: Loss): Promise<Diagnosis> {
-  const live = indices(weights.length).filter((i) => weights[i] !== 0);
-  const isSmall = weights.length <= LARGEST_SPECTRUM;
+  const live = nonZero(weights);
+  const isSmall = live.length <= LARGEST_SPECTRUM;
   const affordable = Math.min(isSmall ? Infinity : LARGEST_SPECTRUM, MOST_ENTRIES / weights.length) / data.outputs;
   const order = new Random(0).shuffle(indices(data.rows));
   const engineOn = (most: number) => new DenseEngine(network, subset(data, order.subarray(0, Math.max(1, most))));
@@ -46,7 +45,7 @@ export async function diagnose({ network, weights }: Member, data: Dataset, loss
   const isFull = rank === engine.data.rows * data.outputs;
   const condition =
     live.length < residuals ? 'cannot-hold' : rank === residuals ? 'holds' : isFull ? 'unknown' : 'fails';
-  const curvature = isSmall ? new NetworkObjective(engine, mean(loss)).curvature(weights).whole() : undefined;
+  const curvature = isSmall ? new NetworkObjective(engine, mean(loss)).curvature(weights, live).whole() : undefined;
   return {
     network: describeNetwork(network),
     weights: live.length,
@@ -55,7 +54,7 @@ export async function diagnose({ network, weights }: Member, data: Dataset, loss
     isSampled: engine.data.rows < data.rows,
     rank,
     condition,
-    hessian: curvature && (await spectrumOf(submatrix(curvature, live, live))),
-    layers: await hiddenLayers(engineOn(MOST_ROWS), weights),
+    hessian: curvature && spectrumOf(curvature),
+    layers: hiddenLayers(engineOn(MOST_ROWS), weights),
   };
 }

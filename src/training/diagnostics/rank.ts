@@ -1,11 +1,12 @@
 import { indices } from '../../core/arrays.ts';
 import type { DenseEngine } from '../../engine/dense/engine.ts';
-import { gramOf, type Matrix, submatrix, transpose } from '../../linalg/matrix.ts';
+import { eigenvalues } from '../../linalg/eigenvalues.ts';
+import { gramOf, type Matrix, transpose } from '../../linalg/matrix.ts';
 import { principalSubmatrix } from '../../linalg/symmetric.ts';
 
 /** A singular value counts if it is above this share of the largest. Its square is then well clear of rounding. */
 const RANK_TOLERANCE = 1e-6;
-/** The side of the largest matrix whose eigenvalues take no more than a few seconds. */
+/** The side of the largest matrix whose eigenvalues take a fraction of a second. */
 export const LARGEST_SPECTRUM = 600;
 
 export interface Spectrum {
@@ -17,19 +18,14 @@ export interface Spectrum {
 }
 
 /** The spectrum of a positive semi-definite matrix. */
-export async function spectrumOf({ rows, data }: Matrix): Promise<Spectrum> {
-  if (rows === 0) return { rank: 0, fullRank: 0, eigenvalues: [] };
-  const { Matrix, EigenvalueDecomposition } = await import('ml-matrix');
-  const { realEigenvalues } = new EigenvalueDecomposition(Matrix.from1DArray(rows, rows, data), {
-    assumeSymmetric: true,
-  });
-  const eigenvalues = realEigenvalues.map((value) => Math.max(value, 0)).sort((a, b) => b - a);
-  const rank = eigenvalues.filter((value) => value > RANK_TOLERANCE ** 2 * eigenvalues[0]).length;
-  return { rank, fullRank: rows, eigenvalues };
+export function spectrumOf(matrix: Matrix): Spectrum {
+  const values = Array.from(eigenvalues(matrix), (value) => Math.max(value, 0));
+  const rank = values.filter((value) => value > RANK_TOLERANCE ** 2 * values[0]).length;
+  return { rank, fullRank: matrix.rows, eigenvalues: values };
 }
 
 /** The rank of the outputs' Jacobian over all rows: Gui's D (4.4.2), and the transpose of Shen's P (eq. 7). */
-export function jacobianRank(
+export async function jacobianRank(
   engine: DenseEngine,
   weights: Float64Array,
   free = indices(engine.size),
@@ -38,7 +34,9 @@ export function jacobianRank(
   const sets = Array.from({ length: outputs }, (_, output) => ({
     seeds: () => Float64Array.from({ length: rows * outputs }, (_, at) => Number(at % outputs === output)),
   }));
-  if (engine.size <= rows * outputs) return spectrumOf(principalSubmatrix(engine.gram(weights, sets), free));
-  const jacobian = submatrix(engine.jacobian(weights, sets), indices(rows * outputs), free);
-  return spectrumOf(gramOf(transpose(jacobian)));
+  return spectrumOf(
+    free.length <= rows * outputs
+      ? principalSubmatrix(engine.gram(weights, sets, undefined, free), indices(free.length))
+      : gramOf(transpose(engine.jacobian(weights, sets, undefined, free))),
+  );
 }

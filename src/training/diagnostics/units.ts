@@ -32,8 +32,8 @@ function covarianceOf(values: Float64Array, rows: number, columns: number): Matr
 }
 
 /** What each hidden layer of a dense network does on the engine's rows. */
-export function hiddenLayers(engine: DenseEngine, weights: Float64Array): Promise<HiddenLayer[]> {
-  const layers = densePairs(engine.network).map(async ([{ units }, next], layer): Promise<HiddenLayer> => {
+export function hiddenLayers(engine: DenseEngine, weights: Float64Array): HiddenLayer[] {
+  return densePairs(engine.network).map(([{ units }, next], layer) => {
     const covariance = covarianceOf(engine.outputs(weights, { layer }), engine.data.rows, units);
     const spreads = diagonalOf(covariance).map(Math.sqrt);
     const effects = spreads.map((spread, unit) => spread * norm(pick(weights, outgoing(next, unit))));
@@ -42,7 +42,7 @@ export function hiddenLayers(engine: DenseEngine, weights: Float64Array): Promis
     const active = [...indices(units)].filter((unit) => !isIdle(unit));
     const areAlike = (a: number, b: number) =>
       Math.abs(covariance.data[a * units + b]) >= DUPLICATE_CORRELATION * spreads[a] * spreads[b];
-    const spectrum = units <= LARGEST_SPECTRUM ? await spectrumOf(covariance) : undefined;
+    const spectrum = units <= LARGEST_SPECTRUM ? spectrumOf(covariance) : undefined;
     return {
       layer: layer + 1,
       units,
@@ -55,5 +55,4 @@ export function hiddenLayers(engine: DenseEngine, weights: Float64Array): Promis
       rank: spectrum?.rank,
     };
   });
-  return Promise.all(layers);
 }

@@ -43,6 +43,7 @@ export async function gradualPruning(pruner: Pruner, start: Float64Array, option
   for (const [round, critical] of criticals.entries()) {
     if (error < targetError || refused >= patience || monitor.interruption) break;
     const pruned = await statisticalPruning(pruner, weights, critical);
+    if (pruned === weights) continue;
     const errors = await pruner.errors(pruned, validation);
     if (isNoWorse(errors, scaled(unpruned, 1 + allowance), shares))
       [weights, error, refused] = [pruned, dot(errors, shares), 0];

@@ -4,13 +4,17 @@ import type { Monitor } from '../../core/monitor.ts';
 import { Random } from '../../core/random.ts';
 import type { Stop } from '../../core/stop.ts';
 import { counted, figure } from '../../core/words.ts';
-import type { Loss } from '../../criteria/loss.ts';
-import type { Dataset } from '../../data/dataset.ts';
+import { type LossName, losses } from '../../criteria/losses/index.ts';
+import { type Dataset, withTarget } from '../../data/dataset.ts';
 import type { Encoding } from '../../data/encoding.ts';
 import type { Pool } from '../../engine/threads/pool.ts';
+import type { Task } from '../../engine/threads/task.ts';
 import { liveWeights, type Member } from '../../network/network.ts';
+import { sideBySide } from '../../network/side-by-side.ts';
 import type { PruneSettings } from '../../options/prune.ts';
 import { holdOut } from '../papers/hold-out.ts';
+import type { Context } from '../trainer.ts';
+import { takenApart } from './apart.ts';
 import { withoutDeadUnits } from './dead-units.ts';
 import { gradualPruning } from './gradual.ts';
 import { fixedWeights } from './large/cut.ts';
@@ -21,9 +25,7 @@ import { pruneToSize } from './to-size.ts';
 export interface Pruning extends PruneSettings {
   readonly encoding: Encoding;
   readonly data: Dataset;
-  readonly loss: Loss;
-  readonly monitor: Monitor;
-  readonly pool?: Pool;
+  readonly loss: LossName;
   /** The model has discounted outliers, and retraining must do so too. */
   readonly robust?: boolean;
 }
@@ -38,8 +40,20 @@ function discounted(data: Dataset, errors: Float64Array): Dataset {
   return { ...data, weights: errors.map((error, k) => (data.weights?.[k] ?? 1) * Math.exp(-error / scale)) };
 }
 
-async function pruneMember(member: Member, pruning: Pruning, onRound: (done: number) => void): Promise<Member> {
-  const { encoding, loss, monitor, pool, epochs, keep, critical, seed = 0 } = pruning;
+interface Surroundings {
+  readonly monitor: Monitor;
+  readonly pool?: Pool;
+  readonly onRound?: (done: number) => void;
+}
+
+async function pruneMember(
+  member: Member,
+  pruning: Pruning,
+  { monitor, pool, onRound }: Surroundings,
+): Promise<Member> {
+  if (monitor.interruption) return member;
+  const { encoding, epochs, keep, critical, seed = 0 } = pruning;
+  const loss = losses[pruning.loss];
   const { network, weights } = member;
   const prunerOn = (rows: Dataset, own = network) =>
     openPruner({ network: own, original: member, encoding, data: rows, loss, seed, epochs, monitor, pool });
@@ -48,7 +62,7 @@ async function pruneMember(member: Member, pruning: Pruning, onRound: (done: num
   if (keep !== undefined) {
     const live = liveWeights([member]);
     const size = { live, keep: Math.max(1, Math.floor(keep * live)), monitor, onRound };
-    const fewest = isLarge(network) ? fixedWeights(network) : 0;
+    const fewest = isLarge(member) ? fixedWeights(network) : 0;
     if (size.keep < fewest)
       throw new InputError(
         `--keep ${keep} leaves ${counted(size.keep, 'weight')}, and ${fewest} are needed for biases and pooling alone. Keep a larger share.`,
@@ -64,7 +78,7 @@ async function pruneMember(member: Member, pruning: Pruning, onRound: (done: num
   const pruner = await prunerOn(split.training);
   // The model has seen the validation rows, which would flatter it against every pruned one.
   const unpruned = await pruner.retrain(weights, true);
-  const pruned = await gradualPruning(pruner, unpruned, { ...pruning, validation: split.validation, onRound });
+  const pruned = await gradualPruning(pruner, unpruned, { ...pruning, validation: split.validation, monitor, onRound });
   const small = withoutDeadUnits({ network, weights: pruned });
   if (liveWeights([small]) === liveWeights([member])) return member;
   return { ...small, weights: await (await prunerOn(data, small.network)).retrain(small.weights, true) };
@@ -75,18 +89,29 @@ function reasonOf({ keep, critical }: PruneSettings): string {
   return critical === undefined ? 'as many as the validation error allowed' : `each with a z below ${critical}`;
 }
 
-/** Prunes each of a model's networks on its own. */
+export const pruneTask: Task<{ member: Member; pruning: Pruning }, Member> = {
+  name: 'prune-member',
+  run: async ({ member, pruning }, monitor) => withoutDeadUnits(await pruneMember(member, pruning, { monitor })),
+};
+
+/** Prunes each of a model's networks on its own, or each target's part of its one network. */
 export async function pruneMembers(
   given: readonly Member[],
   pruning: Pruning,
+  { monitor, pool }: Context,
 ): Promise<{ members: Member[]; stop: Stop }> {
-  const { monitor } = pruning;
-  const members: Member[] = [];
-  for (const member of given) {
-    const onRound = (done: number) =>
-      monitor.report({ stage: 'Pruning', fraction: (members.length + done) / given.length });
-    members.push(monitor.interruption ? member : withoutDeadUnits(await pruneMember(member, pruning, onRound)));
-  }
+  const parts = given.length === 1 && pruning.loss === 'squared' ? takenApart(given[0]) : undefined;
+  const jobs =
+    parts?.map((member, j) => ({ member, pruning: { ...pruning, data: withTarget(pruning.data, j) } })) ??
+    given.map((member) => ({ member, pruning }));
+  const onRound = (fraction: number) => monitor.report({ stage: 'Pruning', fraction });
+  let done = 0;
+  // A lone network keeps the threads for its own retraining.
+  const pruned =
+    jobs.length > 1
+      ? await pool.map(pruneTask, jobs, () => onRound(++done / jobs.length))
+      : [withoutDeadUnits(await pruneMember(given[0], pruning, { monitor, pool, onRound }))];
+  const members = parts ? [sideBySide(pruned)] : pruned;
   const [before, after] = [given, members].map(liveWeights);
   const message = `removed ${before - after} of ${counted(before, 'weight')}, ${reasonOf(pruning)}.`;
   return { members, stop: monitor.interruption ?? { code: pruning.keep ? 'target-reached' : 'converged', message } };

@@ -30,7 +30,7 @@ export interface GradualSchedule {
 export interface Pruner {
   /** Where the thesis's schedule does not suit this pruner's z. */
   readonly gradual?: GradualSchedule;
-  /** Tests the weights, zeroes those that fail, and may move the others to make up for them. */
+  /** Tests the weights, zeroes those that fail, and may move the others to make up for them. If none fails, it may give back its argument. */
   cut(weights: Float64Array, limits: Cut): Promise<Float64Array>;
   /** A `thorough` retraining is asked for only once or twice, so it may be longer than a round's. */
   retrain(weights: Float64Array, thorough?: boolean): Promise<Float64Array>;

@@ -1,5 +1,5 @@
 /** Pruning by the Wald statistic under the whole curvature, with Levenberg-Marquardt to retrain. */
-import { argMax, indices, pick } from '../../core/arrays.ts';
+import { argMax, nonZero, pick } from '../../core/arrays.ts';
 import { mean } from '../../criteria/mean.ts';
 import { type Dataset, totalWeight } from '../../data/dataset.ts';
 import { DenseEngine } from '../../engine/dense/engine.ts';
@@ -20,12 +20,8 @@ import { Surgeon } from './surgeon.ts';
 const RETRAINING_STEPS = 100;
 const STEPS_PER_DECAY = 10;
 const EVIDENCE_UPDATES = 2;
-/** Under this decay a pruned weight counts for nothing in the evidence. */
-const PINNED = 1e30;
 /** The linearisation is renewed once the loss is this far above what it foresaw, in units of log-likelihood. */
 const SURPRISE = 5;
-
-const liveAt = (weights: Float64Array) => indices(weights.length).filter((i) => weights[i] !== 0);
 
 export class WaldPruner implements Pruner {
   private readonly objectives = new Map<Dataset, NetworkObjective>();
@@ -49,20 +45,19 @@ export class WaldPruner implements Pruner {
   private weigh(weights: Float64Array): { decay: Float64Array; unit: number } {
     const { network, data, loss } = this.setup;
     const unitOf = (noise: number) => (loss.hasNoiseScale ? 2 * Math.max(noise, 1e-30) : 1) / totalWeight(data);
-    const groups = decayGroups(network, false).map((group, i) => (weights[i] === 0 ? -1 : group));
+    const groups = decayGroups(network, false);
     let unit = unitOf(this.objective.value(weights) / data.outputs);
-    const first = (unit * liveAt(weights).length) / (dot(weights, weights) || 1);
+    const first = (unit * nonZero(weights).length) / (dot(weights, weights) || 1);
     let decay: Float64Array = weights.map(() => first);
     for (let update = 0; update < EVIDENCE_UPDATES; update++) {
-      const pinned = decay.map((own, i) => (weights[i] === 0 ? PINNED : own));
-      const evidence = weighEvidence(this.objective, weights, pinned, groups);
+      const evidence = weighEvidence(this.objective, weights, decay, groups, nonZero(weights));
       if (evidence) [decay, unit] = [evidence.decay, unitOf(evidence.noise)];
     }
     return { decay, unit };
   }
 
   private async descend(weights: Float64Array, decay: Float64Array, steps: number): Promise<Outcome> {
-    const live = liveAt(weights);
+    const live = nonZero(weights);
     const objective = restricted(decayed(this.objective, decay), live, weights.length);
     const until = [afterSteps(steps), stalled(1e-4, 3)];
     const descent = { objective, optimizer: levenbergMarquardt(), until, monitor: this.setup.monitor };
@@ -82,7 +77,7 @@ export class WaldPruner implements Pruner {
 
   async cut(weights: Float64Array, limits: Cut): Promise<Float64Array> {
     const { network, monitor } = this.setup;
-    while (!monitor.interruption && liveAt(weights).length > limits.keep) {
+    while (!monitor.interruption && nonZero(weights).length > limits.keep) {
       const { decay, unit } = this.weigh(weights);
       const before = decayed(this.objective, decay).value(weights);
       const operation = this.operate(weights, decay, unit, limits);
@@ -98,7 +93,7 @@ export class WaldPruner implements Pruner {
 
   /** Removes weights for as long as one linearisation holds, and foresees the `rise` in negative log-likelihood. */
   private operate(weights: Float64Array, decay: Float64Array, unit: number, { critical, keep }: Cut) {
-    const live = liveAt(weights);
+    const live = nonZero(weights);
     const objective = restricted(decayed(this.objective, decay), live, weights.length);
     const curvature = objective.curvature(pick(weights, live));
     const inverse = Cholesky.of(curvature.whole(), scaled(curvature.diagonal, 1e-13))?.inverse();

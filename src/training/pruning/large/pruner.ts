@@ -15,7 +15,7 @@ import type { ModelSetup, OpenPruner } from '../pruner.ts';
 import { kroneckerCut } from './cut.ts';
 
 /** A retraining sees this many rows, in at most so many epochs. A thorough one is `longer` times that. */
-const RETRAINING = { rows: 120_000, epochs: 30, longer: 15 };
+const RETRAINING = { rows: 120_000, epochs: 12, longer: 15 };
 const BATCH = { most: 128, fewestSteps: 30 };
 const RATE = 0.006;
 const DECAY = 0.02;

@@ -1,6 +1,6 @@
 /** A dense network as lists of units, the form in which units are easy to add, drop and replace. */
-import type { ActivationName } from '../../network/activations.ts';
-import { type DenseLayer, type Member, type Network, placeLayers } from '../../network/network.ts';
+import type { ActivationName } from './activations.ts';
+import { type DenseLayer, type Member, type Network, placeLayers } from './network.ts';
 
 /** Input weights, then the bias. */
 export type Unit = number[];
