@@ -6,6 +6,7 @@ import { gdcAgainstMse } from '../../src/experiments/fine-features.ts';
 import { dampedNewtons, printedNewton } from '../../src/experiments/four-regions.ts';
 import { median, runGroups, tally, worst } from '../../src/experiments/groups.ts';
 import { fit, prune } from '../../src/node/main.ts';
+import { nodePlatform } from '../../src/node/platform.ts';
 import { teacherRows } from '../../test/papers/teacher.ts';
 import { table } from '../support/measure.ts';
 import { isChosen, repeats } from '../support/settings.ts';
@@ -28,7 +29,9 @@ async function fourRegions() {
 }
 
 async function fineFeatures(work) {
-  const { title, rows } = await gdcAgainstMse(bench, work);
+  // Nothing is timed here, so every core may help.
+  const pool = new Pool(monitor, nodePlatform);
+  const { title, rows } = await gdcAgainstMse({ ...bench, pool }, work).finally(() => pool.close());
   const row = table(`Fine features. ${title} (target: 10 times)`, ...Object.keys(rows[0]).slice(1));
   for (const cells of rows) row(...Object.values(cells));
 }

@@ -33,7 +33,7 @@ export async function examine(model: ModelData, table: Table): Promise<Examinati
   const data = { rows, inputs: sizeOf(members[0].network.input), outputs, x, y: new Float64Array(rows * outputs) };
   const diagnoses = [];
   for (const member of dense) {
-    const diagnosis = await diagnose(member, data, loss);
+    const diagnosis = await diagnose(member, data, loss, dense.length);
     diagnoses.push({ ...diagnosis, findings: findingsOf(diagnosis) });
   }
   return { sensitivities: rankInputs(model, columns, rows), diagnoses, notes };

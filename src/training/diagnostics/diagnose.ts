@@ -32,11 +32,17 @@ const MOST_ROWS = 5000;
 /** The most entries of P that are held, or summed into its Gram matrix. */
 const MOST_ENTRIES = 3e7;
 
-/** The network must be dense. */
-export async function diagnose({ network, weights }: Member, data: Dataset, loss: Loss): Promise<Diagnosis> {
+/** The network must be dense. Each of many networks that are diagnosed `together` gets a smaller sample. */
+export async function diagnose(
+  { network, weights }: Member,
+  data: Dataset,
+  loss: Loss,
+  together = 1,
+): Promise<Diagnosis> {
   const live = nonZero(weights);
   const isSmall = live.length <= LARGEST_SPECTRUM;
-  const affordable = Math.min(isSmall ? Infinity : LARGEST_SPECTRUM, MOST_ENTRIES / weights.length) / data.outputs;
+  const affordable =
+    Math.min(isSmall ? Infinity : LARGEST_SPECTRUM / Math.sqrt(together), MOST_ENTRIES / weights.length) / data.outputs;
   const order = new Random(0).shuffle(indices(data.rows));
   const engineOn = (most: number) => new DenseEngine(network, subset(data, order.subarray(0, Math.max(1, most))));
   const engine = engineOn(Math.floor(affordable));

@@ -12,6 +12,9 @@ export interface GradualOptions extends GradualSchedule {
   readonly onRound?: (done: number, weights: Float64Array, error: number) => void;
 }
 
+/** An error below this many times the unpruned one may have been refused by chance. */
+const CLEAR_REFUSAL = 1.25;
+
 /** Whether the rows' errors are, on average, at most one standard error above what they were. */
 export function isNoWorse(errors: Float64Array, before: Float64Array, shares: Float64Array): boolean {
   const changes = addScaled(errors, -1, before);
@@ -47,7 +50,7 @@ export async function gradualPruning(pruner: Pruner, start: Float64Array, option
     const errors = await pruner.errors(pruned, validation);
     if (isNoWorse(errors, scaled(unpruned, 1 + allowance), shares))
       [weights, error, refused] = [pruned, dot(errors, shares), 0];
-    else refused++;
+    else if (dot(errors, shares) > CLEAR_REFUSAL * dot(unpruned, shares)) refused++;
     options.onRound?.((round + 1) / criticals.length, weights, error);
   }
   return weights;

@@ -22,7 +22,7 @@ export interface GradualSchedule {
   readonly criticalGrowth?: number;
   /** The share by which a round's validation error may exceed the unpruned network's. */
   readonly allowance?: number;
-  /** Stop after this many rounds in a row are refused. */
+  /** Stop after this many rounds in a row are clearly refused. */
   readonly patience?: number;
 }
 

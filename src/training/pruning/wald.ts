@@ -24,6 +24,8 @@ const EVIDENCE_UPDATES = 2;
 const SURPRISE = 5;
 
 export class WaldPruner implements Pruner {
+  /** A larger zc cuts all that a smaller one did, so refusals seldom end. */
+  readonly gradual = { patience: 4 };
   private readonly objectives = new Map<Dataset, NetworkObjective>();
   private readonly objective: NetworkObjective;
   /** For weights whose removal was tried and undone, the z that it showed. */
