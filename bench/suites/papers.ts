@@ -59,6 +59,6 @@ async function pruning() {
 
 export default async function () {
   if (isChosen('four-regions')) await fourRegions();
-  if (isChosen('fine-features')) for (const work of [2e10, 6e10]) await fineFeatures(work);
+  if (isChosen('fine-features')) for (const work of [2e10, 3e10, 6e10]) await fineFeatures(work);
   if (isChosen('pruning')) await pruning();
 }

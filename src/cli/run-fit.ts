@@ -47,9 +47,8 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
   const [reading, { out, report, json, from, resume, checkpointEvery, ...settings }] = splitReadOptions(flags);
   const { checkpoint, ...outputs } = await outputsOf(path, flags);
   const start = from === undefined ? undefined : await readModel(from);
-  const table = await readTable(path, reading);
-  // Read now so that a damaged file costs no training. The fit never sees them.
-  const testImages = await readTestImages(path);
+  // Test images are read now so that a damaged file costs no training. The fit never sees them.
+  const [table, testImages] = await Promise.all([readTable(path, reading), readTestImages(path)]);
 
   await interruptible(async (signal) => {
     const result = await withProgress((onProgress) =>

@@ -23,6 +23,16 @@ function rangeOf(values: ArrayLike<number>, weights?: Float64Array) {
   return min <= max ? { min, max, missing } : { min: 0, max: 0, missing };
 }
 
+/** Most pixels soon show both ends of their range. */
+function rangeOfBytes(values: Uint8Array) {
+  let [min, max] = [values[0], values[0]];
+  for (let row = 1; row < values.length && max - min < 255; row++) {
+    if (values[row] < min) min = values[row];
+    if (values[row] > max) max = values[row];
+  }
+  return { min, max, missing: false };
+}
+
 /** The range, mean and standard deviation of the values that are present. */
 export function describeNumbers(values: ArrayLike<number>, weights?: Float64Array) {
   const { min, max } = rangeOf(values, weights);
@@ -88,7 +98,7 @@ export function learnInput(table: Table, column: Column, asCategories: boolean, 
 export function learnPixels(table: Table, columns: readonly Column[]): InputEncoding[] {
   const pixels = columns.map((column) => {
     const values = asNumbers(table, column);
-    const { min, max, missing } = rangeOf(values);
+    const { min, max, missing } = values instanceof Uint8Array ? rangeOfBytes(values) : rangeOf(values);
     const fill = missing ? describeNumbers(values).centre : 0;
     return { name: column.name, min, max, fill };
   });

@@ -2,8 +2,8 @@ import { approximation, contestant } from './approximation.ts';
 import type { Bench, Reproduction, ResultTable } from './experiment.ts';
 import { median, runGroups, worst } from './groups.ts';
 
-/** BFGS needs this many multiply-adds to shape the spikes. */
-const LONG_WORK = 2e10;
+/** The multiply-adds that `--method` has by default. BFGS needs about so many to shape the spikes. */
+const LONG_WORK = 3e10;
 
 export async function gdcAgainstMse(bench: Bench, work = LONG_WORK): Promise<ResultTable> {
   const methods = (['mse', 'gdc'] as const).map((method) => ({

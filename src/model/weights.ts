@@ -27,10 +27,15 @@ function fromBase64(text: string): Uint8Array {
 }
 
 export function packWeights(weights: Float64Array): PackedWeights {
-  const live = weights.filter((weight) => weight !== 0);
-  const single = live.every((weight) => Math.fround(weight) === weight);
-  const mask = new Uint8Array(Math.ceil(weights.length / 8));
-  for (let i = 0; i < weights.length; i++) if (weights[i] !== 0) mask[i >> 3] |= 1 << (i & 7);
+  const [all, mask] = [new Float64Array(weights.length), new Uint8Array(Math.ceil(weights.length / 8))];
+  let [count, single] = [0, true];
+  for (let i = 0; i < weights.length; i++) {
+    if (weights[i] === 0) continue;
+    mask[i >> 3] |= 1 << (i & 7);
+    all[count++] = weights[i];
+    single &&= Math.fround(weights[i]) === weights[i];
+  }
+  const live = all.slice(0, count);
   return {
     type: single ? 'float32' : 'float64',
     ...(live.length < weights.length && { mask: toBase64(mask) }),

@@ -53,6 +53,8 @@ export interface OptimizerState {
 /** Weights go in and out in the network's own layout. Calls must not overlap. */
 export interface BatchEngine {
   readonly setup: BatchSetup;
+  /** How many times as much work as on the CPU may pass between two looks at the clock. */
+  readonly pace?: number;
   /** What befell the engine that the user should know. */
   readonly notes?: readonly string[];
   /** Leaves the rule's state as it is. Weights that are masked, or outside a connection table, become 0. */

@@ -44,6 +44,11 @@ export class Pool {
     return this.helpers.slice(0, wanted);
   }
 
+  /** Starts the workers, so that they are ready when the work is. */
+  warmUp(): void {
+    this.hire(this.threads);
+  }
+
   /** Each free thread takes the next input. A worker that is still starting is not waited for. */
   async map<Input, Output>(
     task: Task<Input, Output>,

@@ -28,6 +28,8 @@ function engineOn(gpu: Gpu, setup: BatchSetup): BatchEngine {
 
   return {
     setup,
+    // Reading the weights back takes a fast GPU longer than a short stretch of training does.
+    pace: 8,
     setWeights: (weights) => write(planes.weights, weights),
     readWeights: async () => new Float64Array(await read(planes.weights)),
     async setMask(mask) {

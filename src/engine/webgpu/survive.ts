@@ -24,6 +24,7 @@ export function survivingLoss(onDevice: BatchEngine, standBy: () => Promise<Batc
 
   const surviving: BatchEngine = {
     setup: onDevice.setup,
+    pace: onDevice.pace,
     setWeights(weights) {
       lastSeen = Float64Array.from(weights);
       return using(() => engine.setWeights(weights));

@@ -94,6 +94,7 @@ export const largeAuto: Trainer = async (given, recipe, context) => {
     throw new InputError(
       `${recipe.tolerance === undefined ? `--goal ${recipe.goal}` : '--tolerance'} needs second-order steps, and images and options such as --batch and --epochs are trained in mini-batches. Leave out one or the other.`,
     );
+  if (given.shape && recipe.device !== 'gpu') context.pool.warmUp();
   const prepared = given.shape && !context.start ? levelPixels(given) : given;
   const problem = await chooseProblem(prepared, recipe, context);
   const notes = [...problem.notes];

@@ -7,7 +7,7 @@ import { isSpatial } from '../../training/minibatch/problem.ts';
 
 /** A run sees `rows` rows, if that is no more than `work` multiply-adds and no more than `epochs` epochs. */
 const BUDGETS = {
-  quick: { rows: 180e3, work: 3e11, epochs: 100 },
+  quick: { rows: 150e3, work: 3e11, epochs: 100 },
   normal: { rows: 3.6e6, work: 4e12, epochs: 300 },
   thorough: { rows: 12e6, work: 16e12, epochs: 1000 },
 };
@@ -41,7 +41,10 @@ export function budgetedEpochs(
     budget.rows,
     budget.work / (multiplyAdds(network) + (UPDATE_WORK * weightCount(network)) / batch),
   );
-  return Math.min(budget.epochs, Math.max(1, Math.round(seen / rows)));
+  return Math.min(
+    budget.epochs,
+    Math.max(1, seen < 5 * rows ? Math.round((2 * seen) / rows) / 2 : Math.round(seen / rows)),
+  );
 }
 
 export function planRun(network: Network, data: Dataset, images: boolean, epochs: number, recipe: Recipe): Plan {

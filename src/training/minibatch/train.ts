@@ -69,7 +69,7 @@ export async function trainOn(engine: BatchEngine, plan: BatchPlan): Promise<Bat
   const order = shuffledOrder(rows, seed);
   const steps = Math.ceil((epochs * rows.length) / batch);
   const stepWork = batch * (multiplyAdds(network) + 1000) + 6 * weightCount(network);
-  const stretchSteps = Math.ceil(Math.min(STRETCH_WORK / stepWork, steps / FEWEST_STRETCHES));
+  const stretchSteps = Math.ceil(Math.min(((engine.pace ?? 1) * STRETCH_WORK) / stepWork, steps / FEWEST_STRETCHES));
 
   // A stretch's own mean loss does not show what its last steps did.
   const probe = subset(data, order(0, PROBE_ROWS));

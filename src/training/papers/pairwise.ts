@@ -69,7 +69,7 @@ export class Pairwise implements Mode {
     const { network, batch } = engine.setup;
     const order = random.shuffle(indices(this.data.rows));
     const { rowWeights, ...tilt } = this.tilt(phase, shares);
-    const stretch = roundUp(STRETCH_WORK / multiplyAdds(network), batch);
+    const stretch = roundUp(((engine.pace ?? 1) * STRETCH_WORK) / multiplyAdds(network), batch);
     await this.hold(from);
     for (let first = 0; first < order.length && !monitor.interruption; first += stretch) {
       const rows = order.subarray(first, first + stretch);
