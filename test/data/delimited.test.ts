@@ -115,6 +115,7 @@ test.each([
   ['oops,1.5,2.5\n1,2,3\n4,5,6\n', /line 1, column "column1": "oops"/],
   ['x,y\n#DIV/0!,1\n1,2\n3,4\n', /line 2, column "x": "#DIV\/0!"/],
   ['x,y\n1,2\n1e999,3\n', /line 3, column "x": "1e999" is not a finite number/],
+  ['x,y\n1.5,2\n(5.25),3\n', /line 3, column "x".*write it as -5.25/],
   ['x,y\n12 kg,2\n13 kg,3\n', /line 2, column "x".*Remove the symbol or unit/],
   [`x,y\n${times(20, (row) => `${row < 12 ? 'trace' : row},1\n`).join('')}`, /line 2, column "x": "trace"/],
   ['x\ty\n1,234\t1\n2,500\t2\n', /line 2, column "x": "1,234".*--decimal/],

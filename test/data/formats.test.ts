@@ -8,8 +8,8 @@ import { rawInputs } from '../../src/data/match.ts';
 import { prepare } from '../../src/data/prepare.ts';
 import { Table } from '../../src/data/table.ts';
 import { readTable, readTestImages } from '../../src/node/read-table.ts';
-import { workspace } from '../support/cli.ts';
-import { contents, idx, prepared, read } from './support.ts';
+import { times, workspace } from '../support/cli.ts';
+import { contents, idx, inPieces, prepared, read } from './support.ts';
 
 const fixture = (name) => readFileSync(`test/fixtures/tables/${name}`);
 const CSV = 'day,load,metal,strain\n2024-01-31,1.5,steel,10\n2024-02-29,,brass,2500\n2024-03-01,-0.25,steel,7\n';
@@ -118,4 +118,15 @@ test('a table survives postMessage, and its subsets keep their lines', async () 
     ['metal', ['steel', 'steel']],
   ]);
   expect(part.placeOf(0)).toBe('line 4');
+});
+
+test.each([1, 7, 200, 5000])('images that arrive %d bytes at a time keep their order', async (size) => {
+  const pixel = (image, at) => (7 * image + 31 * at) % 256;
+  const bytes = idx(
+    [150, 2, 3],
+    times(900, (i) => pixel(Math.floor(i / 6), i % 6)),
+  );
+  expect(await read(inPieces(bytes, size))).toEqual(
+    times(6, (at) => [`pixel${at + 1}`, times(150, (i) => pixel(i, at))]),
+  );
 });

@@ -1,4 +1,5 @@
 // What every BatchEngine must do. Call it inside a `describe`.
+
 import { expect, it } from 'vitest';
 import { indices } from '../../src/core/arrays.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
@@ -6,19 +7,9 @@ import { connectedWeights, denseNetwork, flat, placeLayers } from '../../src/net
 import { adamRule } from '../../src/updates/adam.ts';
 import { momentumRule } from '../../src/updates/momentum.ts';
 import { outputsOf, rowLoss, slopeAlong, stepShares } from './batch-reference.ts';
+import { averagePool, convolution, dense, maxPool } from './layers.ts';
 import { gap, normals, problemFor, rowOf } from './reference.ts';
 
-const dense = (units, activation = 'linear') => ({ kind: 'dense', units, activation });
-const convolution = (maps, size, padding, activation, connections?) => ({
-  kind: 'convolution',
-  maps,
-  size,
-  padding,
-  activation,
-  connections,
-});
-const maxPool = (size) => ({ kind: 'max-pool', size });
-const averagePool = (size, activation) => ({ kind: 'average-pool', size, activation });
 const onImages = (height, width, channels, ...layers) => ({ input: { height, width, channels }, layers });
 
 /** Networks, with the share of their inputs that is 0. */

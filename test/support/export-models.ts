@@ -1,10 +1,12 @@
 // Random models with awkward names, and rows to try their exports on.
+
 import { Model } from '../../src/api/model.ts';
 import { Random } from '../../src/core/random.ts';
 import { features, outputWidth } from '../../src/data/encoding.ts';
 import { activationNames } from '../../src/network/activations.ts';
 import { flat, placeLayers, weightCount } from '../../src/network/network.ts';
 import { times } from './cli.ts';
+import { averagePool, convolution } from './layers.ts';
 
 export const AWKWARD = [
   'say "hi" it\'s',
@@ -116,16 +118,6 @@ function imageModel(seed, input, layers, kept = 1) {
   const output = randomOutput(random, seed % 2 ? 'regress' : 'classify', layers.at(-1).units);
   return modelOf({ inputs, output }, [randomMember(random, { input, layers }, kept)]);
 }
-
-const convolution = (maps, size, padding, activation, connections = undefined) => ({
-  kind: 'convolution',
-  maps,
-  size,
-  padding,
-  activation,
-  connections,
-});
-const averagePool = (size, activation) => ({ kind: 'average-pool', size, activation });
 
 export function randomImageModel(seed) {
   const random = new Random(seed);

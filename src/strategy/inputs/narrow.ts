@@ -36,7 +36,7 @@ function noteOn({ encoding }: Study, inputs: Int32Array): string[] {
   const names = [...new Set(Array.from(inputs, (at) => encoding.inputs[all[at].input].name))];
   const of = counted(encoding.inputs.length, 'input');
   return names.length < encoding.inputs.length
-    ? [`Of the ${of}, only these were found to help: ${listed(names)}.`]
+    ? [`Of the ${of}, the model reads only ${listed(names)}; the others did not help.`]
     : [];
 }
 

@@ -88,7 +88,8 @@ export async function screenInputs(study: Study, data: Dataset): Promise<Int32Ar
     stages.push(stage);
     inputs = mostUsed(inputs, addScaled(usesOf(a), 1, usesOf(b)));
   }
-  const best = stages[argMax(stages.map(({ loss }) => -loss))];
+  const lowest = stages[argMax(stages.map(({ loss }) => -loss))];
+  const best = stages.findLast(({ losses }) => gainOf(lowest.losses, losses).errors < 1) ?? lowest;
   const beats = (rival: Float64Array) => {
     const { share, errors } = gainOf(best.losses, rival);
     return share > CLEAR_GAIN.share && errors > CLEAR_GAIN.errors;
