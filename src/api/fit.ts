@@ -45,6 +45,8 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
   if (from !== undefined) checkStart(from, table, recipe);
   const prepared = prepare(table, { target: targets, ...recipe }, from?.data.encoding);
   checkSize(prepared.encoding, recipe);
+  if (recipe.loss === 'cross-entropy' && prepared.encoding.output.task === 'regress')
+    throw new InputError('--loss cross-entropy needs classes. Add --task classify, or choose another loss.');
   const start = from?.data.members;
   const data = [prepared.encoding, prepared.examples, prepared.shape];
   const store = checkpoint?.open({ data, options: recipe, start, kernels: kernelsOf(platform) });

@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { counted, listed } from '../core/words.ts';
 import type { Encoding } from '../data/encoding.ts';
 import { type RawColumns, rawInputs } from '../data/match.ts';
-import { type Cell, type Row, tableOfRows } from '../data/rows.ts';
+import { type Cell, isList, type Row, tableOfRows } from '../data/rows.ts';
 import { Table } from '../data/table.ts';
 
 /** An object with a value for each input, or the inputs in the model's order. */
@@ -15,8 +15,6 @@ export interface Inputs {
   readonly rows: number;
   placeOf(row: number): string;
 }
-
-const isList = (row: unknown): row is ArrayLike<unknown> => Array.isArray(row) || ArrayBuffer.isView(row);
 
 export function isMany(rows: InputRow | InputRows): rows is InputRows {
   if (!Array.isArray(rows)) return rows instanceof Table;

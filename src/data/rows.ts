@@ -12,7 +12,8 @@ type Cells = ArrayLike<Cell> | readonly ArrayLike<Cell>[];
 export type Rows = readonly Row[] | { readonly x: Cells; readonly y: Cells } | Table;
 
 const SOURCE = 'The data';
-const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || ArrayBuffer.isView(value);
 
 /** Adds a row, and a column for each key that is new. `absent` stands for the keys that a row lacks. */
 export function recordAdder(builder: TableBuilder, absent: null | undefined) {

@@ -19,9 +19,7 @@ import { steadyEncoding, withErrorUnit } from './scaling.ts';
 import { startingShapes } from './single.ts';
 import { type Fitted, Study } from './study.ts';
 
-function checkGoal({ tolerance, goal, loss }: Recipe, classifies: boolean, continues: boolean): void {
-  if (loss === 'cross-entropy' && !classifies)
-    throw new InputError('--loss cross-entropy needs classes. Add --task classify, or choose another loss.');
+function checkGoal({ tolerance, goal }: Recipe, classifies: boolean, continues: boolean): void {
   if (tolerance === undefined) return;
   if (classifies) throw new InputError('--tolerance needs numeric targets, and this is a classification.');
   if (continues) throw new InputError('--tolerance chooses its own network, so it cannot go on --from a model.');

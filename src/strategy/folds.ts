@@ -2,11 +2,7 @@ import { argMax, indices } from '../core/arrays.ts';
 import type { Random } from '../core/random.ts';
 import { type Dataset, subset } from '../data/dataset.ts';
 import { distinctRows } from '../data/distinct.ts';
-
-export interface Fold {
-  readonly held: Int32Array;
-  readonly rest: Int32Array;
-}
+import type { Fold } from '../data/hold-out.ts';
 
 /** With fewer distinct rows, a held-out error says more about the split than about the model. */
 export const FEWEST_ROWS = 20;

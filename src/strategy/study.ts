@@ -3,12 +3,13 @@ import type { Stop } from '../core/stop.ts';
 import type { LossName } from '../criteria/losses/index.ts';
 import type { Dataset } from '../data/dataset.ts';
 import type { Encoding } from '../data/encoding.ts';
+import type { Fold } from '../data/hold-out.ts';
 import type { ActivationName } from '../network/activations.ts';
 import { denseNetwork, type Member, type Network, weightCount } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import type { Context, HeldOut, TracePoint } from '../training/trainer.ts';
 import { EFFORTS, workFor } from './budget.ts';
-import { type Fold, makeFolds } from './folds.ts';
+import { makeFolds } from './folds.ts';
 
 /** What a branch of the strategy hands back. */
 export interface Fitted {

@@ -73,3 +73,7 @@ export interface BatchEngine {
 }
 
 export type OpenEngine = (setup: BatchSetup) => Promise<BatchEngine>;
+
+/** The mask that keeps pruned weights pruned. */
+export const maskOf = (weights: Float64Array): Uint8Array =>
+  new Uint8Array(weights.map((weight) => Number(weight !== 0)));

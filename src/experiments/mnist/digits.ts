@@ -5,10 +5,10 @@ import { Random } from '../../core/random.ts';
 import { counted } from '../../core/words.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { encode } from '../../data/encode.ts';
+import { holdOut } from '../../data/hold-out.ts';
 import { prepare } from '../../data/prepare.ts';
 import type { Table } from '../../data/table.ts';
 import { flat, type Shape } from '../../network/network.ts';
-import { holdOut } from '../../training/papers/hold-out.ts';
 import type { Bench } from '../experiment.ts';
 
 export interface Digits {

@@ -1,11 +1,12 @@
 /** Gui's tables 7.1 to 7.3 and figures 7.1 to 7.4. */
 import { indices } from '../../core/arrays.ts';
 import { squared } from '../../criteria/losses/squared.ts';
+import { maskOf } from '../../engine/batch/engine.ts';
 import { liveWeights } from '../../network/network.ts';
 import type { Settings } from '../../training/papers/settings.ts';
 import { gradualPruning } from '../../training/pruning/gradual.ts';
 import { kroneckerCut } from '../../training/pruning/large/cut.ts';
-import { maskOf, misses } from '../../training/pruning/large/pruner.ts';
+import { misses } from '../../training/pruning/large/pruner.ts';
 import type { Pruner } from '../../training/pruning/pruner.ts';
 import { statisticalPruning } from '../../training/pruning/statistical.ts';
 import type { Bench, Reproduction, ResultTable } from '../experiment.ts';

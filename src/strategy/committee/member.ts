@@ -4,6 +4,7 @@ import type { Monitor } from '../../core/monitor.ts';
 import { Random } from '../../core/random.ts';
 import { losses } from '../../criteria/losses/index.ts';
 import { subset } from '../../data/dataset.ts';
+import type { Fold } from '../../data/hold-out.ts';
 import type { Task } from '../../engine/threads/task.ts';
 import { fanInWeights, spreadWeights } from '../../network/initialise.ts';
 import { type Member, type Network, placeLayers } from '../../network/network.ts';
@@ -48,7 +49,7 @@ export interface MemberInput {
   readonly family: Family;
   readonly seed: number;
   /** Rows to leave out of training, and give outputs for. */
-  readonly fold?: { readonly held: Int32Array; readonly rest: Int32Array };
+  readonly fold?: Fold;
 }
 
 export interface TrainedMember extends Member {

@@ -6,6 +6,7 @@ import { counted, figure, percent } from '../../core/words.ts';
 import { losses } from '../../criteria/losses/index.ts';
 import { features, outputWidth } from '../../data/encoding.ts';
 import type { Prepared } from '../../data/prepare.ts';
+import { maskOf } from '../../engine/batch/engine.ts';
 import { fanInWeights } from '../../network/initialise.ts';
 import { denseNetwork } from '../../network/network.ts';
 import type { Recipe } from '../../options/fit.ts';
@@ -19,7 +20,7 @@ import { adamRule } from '../../updates/adam.ts';
 import { canSearch, SLACK } from '../budget.ts';
 import { levelPixels } from './pixels.ts';
 import { budgetedEpochs, type Plan, planRun } from './plan.ts';
-import { holdOut, Run, type Split } from './run.ts';
+import { Run, type Split, splitFor } from './run.ts';
 
 /** LeNet-5 leaves nothing of a smaller image. */
 const SMALLEST_SIDE = 8;
@@ -74,7 +75,7 @@ async function openRun(
     batch: plan.batch,
   });
   // A pruned model stays pruned.
-  if (start?.includes(0)) await engine.setMask(Uint8Array.from(start, (weight) => Number(weight !== 0)));
+  if (start?.includes(0)) await engine.setMask(maskOf(start));
   const seed = recipe.seed ?? 0;
   const weights = start ?? fanInWeights(network, new Random(seed)).map((weight) => weight * plan.startScale);
   return { run: new Run(engine, plan, seed, context, split), weights };
@@ -99,7 +100,7 @@ export const largeAuto: Trainer = async (given, recipe, context) => {
   const problem = await chooseProblem(prepared, recipe, context);
   const notes = [...problem.notes];
   // A model that is gone on from may have seen any row.
-  const split = problem.start ? undefined : holdOut(problem.data, recipe.seed ?? 0);
+  const split = problem.start ? undefined : splitFor(problem.data, recipe.seed ?? 0);
   // Images have dropout against overfitting.
   const watches = recipe.epochs === undefined && !prepared.shape;
 

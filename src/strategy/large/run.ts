@@ -1,7 +1,6 @@
-/** One run of mini-batches whose rate falls to 0. The held-out rows are scored near its end, and then join it. */
-import { indices } from '../../core/arrays.ts';
 import { Random } from '../../core/random.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
+import { type Fold, randomFold } from '../../data/hold-out.ts';
 import type { BatchEngine } from '../../engine/batch/engine.ts';
 import { shuffledOrder } from '../../training/minibatch/order.ts';
 import { triangle } from '../../training/minibatch/schedules.ts';
@@ -15,19 +14,16 @@ const LAST_SHARE = 0.1;
 const CATCH_UP = 3;
 const FEWEST_ROWS_TO_HOLD = 50;
 
-export interface Split {
-  readonly learning: Int32Array;
-  readonly held: Int32Array;
+export interface Split extends Fold {
   readonly heldData: Dataset;
 }
 
 /** A tenth of a small set, and less of a large one. */
-export function holdOut(data: Dataset, seed: number): Split | undefined {
+export function splitFor(data: Dataset, seed: number): Split | undefined {
   if (data.rows < FEWEST_ROWS_TO_HOLD) return undefined;
   const count = Math.floor(Math.min(data.rows / 10, Math.max(2000, data.rows / 50)));
-  const rows = new Random(seed).shuffle(indices(data.rows));
-  const held = rows.slice(0, count).sort();
-  return { learning: rows.slice(count).sort(), held, heldData: subset(data, held) };
+  const fold = randomFold(data.rows, count, new Random(seed));
+  return { ...fold, heldData: subset(data, fold.held) };
 }
 
 export class Run {
@@ -60,24 +56,24 @@ export class Run {
   begin(start: Float64Array, watch: boolean): Promise<BatchOutcome> {
     const { split, seed, firstShare } = this;
     const { rows } = this.engine.setup.data;
-    const epochs = (firstShare * this.plan.epochs * rows) / (split?.learning.length ?? rows);
+    const epochs = (firstShare * this.plan.epochs * rows) / (split?.rest.length ?? rows);
     return this.part(0, firstShare, {
       epochs,
       seed,
       start,
-      rows: split?.learning,
+      rows: split?.rest,
       watch: watch ? split?.heldData : undefined,
     });
   }
 
   async finish(first: BatchOutcome): Promise<BatchOutcome> {
     if (!this.split || first.stop.code !== 'budget') return first;
-    const { held, learning } = this.split;
+    const { held, rest } = this.split;
     const epochs = LAST_SHARE * this.plan.epochs;
     const heldCount = held.length * Math.max(1, Math.round(CATCH_UP * epochs));
     const total = Math.max(heldCount, Math.round(epochs * this.engine.setup.data.rows));
     const seed = this.seed + 1;
-    const rows = shuffledOrder(learning, seed)(0, total);
+    const rows = shuffledOrder(rest, seed)(0, total);
     rows.set(shuffledOrder(held, seed)(0, heldCount), total - heldCount);
     const last = await this.part(
       this.firstShare,

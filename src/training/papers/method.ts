@@ -4,6 +4,7 @@ import { Random } from '../../core/random.ts';
 import { counted, figure } from '../../core/words.ts';
 import { losses } from '../../criteria/losses/index.ts';
 import { encode } from '../../data/encode.ts';
+import { holdOut } from '../../data/hold-out.ts';
 import type { Prepared } from '../../data/prepare.ts';
 import { flat, type Member } from '../../network/network.ts';
 import { lossNameOf } from '../../options/papers.ts';
@@ -11,7 +12,6 @@ import { calibrated } from '../calibrate.ts';
 import { type BatchProblem, batchProblem, networkFor } from '../minibatch/problem.ts';
 import type { Trainer } from '../trainer.ts';
 import { thesisScaling } from './conventions.ts';
-import { holdOut } from './hold-out.ts';
 import type { SessionOptions } from './session.ts';
 import { networkDefaults, type Settings, withDefaults } from './settings.ts';
 import { trainByMethod } from './train.ts';
@@ -41,8 +41,6 @@ export const paperMethod: Trainer = async (prepared, recipe, context) => {
   const split = holdOut(problem.data, settings.validation ?? 0, new Random(settings.seed ?? 0));
   const [data, validation] = [split?.training ?? problem.data, split?.validation];
   const lossName = lossNameOf(settings, encoding.output.task);
-  if (lossName === 'cross-entropy' && encoding.output.task === 'regress')
-    throw new InputError('--loss cross-entropy needs classes. Add --task classify, or choose another loss.');
 
   let reported = -Infinity;
   const onEpoch: SessionOptions['onEpoch'] = ({ spent, best }, { lambda }) => {
@@ -61,7 +59,7 @@ export const paperMethod: Trainer = async (prepared, recipe, context) => {
     ...engineNotes,
     `${settings.method} took ${counted(epochs, 'epoch')}, ${steps}, on ${lossName} loss.`,
   ];
-  if (split) notes.push(`${counted(split.rows.length, 'row')} were held out, and chose the weights.`);
+  if (split) notes.push(`${counted(split.held.length, 'row')} were held out, and chose the weights.`);
   else if (settings.validation) notes.push('There are too few rows to hold any out, so overfitting was not watched.');
   const [labels] = prepared.examples.targets;
   return {
@@ -69,11 +67,11 @@ export const paperMethod: Trainer = async (prepared, recipe, context) => {
     encoding:
       lossName === 'cross-entropy'
         ? encoding
-        : calibrated(encoding, outputs, split ? pick(labels, split.rows) : labels),
+        : calibrated(encoding, outputs, split ? pick(labels, split.held) : labels),
     members: [problem.member(weights)],
     stop,
     notes,
     trace,
-    heldOut: split && { rows: split.rows, outputs },
+    heldOut: split && { rows: split.held, outputs },
   };
 };

@@ -3,6 +3,7 @@ import { argMax, indices } from '../../../core/arrays.ts';
 import { Random } from '../../../core/random.ts';
 import type { Dataset } from '../../../data/dataset.ts';
 import { decodeOutputs } from '../../../data/decode.ts';
+import { maskOf } from '../../../engine/batch/engine.ts';
 import { wasmEngine } from '../../../engine/batch/wasm/engine.ts';
 import { meanOutputs } from '../../../engine/predict/predictor.ts';
 import { dot } from '../../../linalg/vector.ts';
@@ -27,9 +28,6 @@ const DROPOUT = { hidden: 0.1, input: 0.08, fewestInputs: 256 };
  * only briefly, so its error may rise by a share that the last retraining wins back.
  */
 const GRADUAL = { firstCritical: 0.005, criticalGrowth: 1.5, allowance: 0.25, patience: 2 };
-
-export const maskOf = (weights: Float64Array): Uint8Array =>
-  new Uint8Array(weights.map((weight) => Number(weight !== 0)));
 
 /** 1 for each row whose largest output is not its class. */
 export function misses(outputs: Float64Array, { rows, outputs: width, y }: Dataset): Float64Array {
