@@ -3,6 +3,7 @@ import { counted, listed, quoted } from '../core/words.ts';
 import type { Examples } from './encode.ts';
 import type { Encoding } from './encoding.ts';
 import { folded } from './names.ts';
+import { readNumber } from './numerals.ts';
 
 const MOST_LABELS = 10;
 
@@ -39,4 +40,23 @@ export function lookalikes({ inputs, output }: Encoding): string[] {
       return alike.length > 0 ? `In ${quoted(name)}, ${listed(alike)} look alike, and were kept apart.` : [];
     },
   );
+}
+
+/** A hint where the target is the last of many columns that are headed by numbers. */
+export function gridHints({ inputs, output }: Encoding): string[] {
+  if (output.task !== 'regress' || inputs.length < 4) return [];
+  const headings = [...inputs.slice(1), ...output.targets].map(({ name }) => readNumber(name, 'point'));
+  const isGrid = headings.every((value, at) => value >= (headings[at - 1] ?? -Infinity));
+  return isGrid ? ['The columns are headed by numbers. If this is a lookup table of two inputs, add --grid.'] : [];
+}
+
+/** A hint where one of several inputs only counts the rows. */
+export function counterHints({ inputs }: Encoding, examples: Examples): string[] {
+  const counter = inputs.find(({ kind }, at) => {
+    const values = examples.inputs[at];
+    return kind === 'number' && Math.abs(values[0]) <= 1 && values.every((value, row) => value === values[0] + row);
+  });
+  return counter && inputs.length > 1 && examples.rows > 9
+    ? [`${quoted(counter.name)} counts the rows. If it is no real input, leave it out with --ignore.`]
+    : [];
 }

@@ -7,8 +7,9 @@ import { readDelimited } from './delimited/read.ts';
 import { isIdx, readIdx } from './idx.ts';
 import { isJson, readJson } from './json.ts';
 import { lineBatches, splitHead } from './lines.ts';
+import { unpivot } from './unpivot.ts';
 
-export async function readAny(bytes: Bytes, name: string, options: ReadOptions): Promise<Table> {
+async function readAsItIs(bytes: Bytes, name: string, options: ReadOptions): Promise<Table> {
   const source = await ByteSource.open(bytes, name);
   try {
     if (source.startsWith('PK\x03\x04')) return await (await import('./xlsx.ts')).readWorkbook(source, options);
@@ -23,6 +24,11 @@ export async function readAny(bytes: Bytes, name: string, options: ReadOptions):
   } finally {
     await source.close();
   }
+}
+
+export async function readAny(bytes: Bytes, name: string, options: ReadOptions): Promise<Table> {
+  const table = await readAsItIs(bytes, name, options);
+  return options.grid ? unpivot(table, options) : table;
 }
 
 export async function readImages(images: Bytes, labels: Bytes, names: readonly string[]): Promise<Table> {

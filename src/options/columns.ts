@@ -1,4 +1,4 @@
-import { choice, column, columns, text, type ValuesOf, whole } from './option.ts';
+import { choice, column, columns, text, toggle, type ValuesOf, whole } from './option.ts';
 
 /** Which columns play which part. */
 export const columnOptions = {
@@ -20,6 +20,7 @@ export const readOptions = {
   },
   delimiter: text('what separates cells: one character, tab or space', 'CHAR'),
   header: whole('the line that names the columns, or 0 if none does', 0),
+  grid: toggle('read a lookup table with one input down its first column and another along its header'),
   decimal: choice('the decimal mark', ['point', 'comma']),
   dates: choice('the order in dates such as 01/02/2024', ['dmy', 'mdy']),
 };
@@ -29,6 +30,6 @@ export type ReadOptions = ValuesOf<typeof readOptions>;
 export function splitReadOptions<Flags extends ReadOptions>(
   flags: Flags,
 ): [ReadOptions, Omit<Flags, keyof ReadOptions>] {
-  const { encoding, sheet, delimiter, header, decimal, dates, ...rest } = flags;
-  return [{ encoding, sheet, delimiter, header, decimal, dates }, rest];
+  const { encoding, sheet, delimiter, header, grid, decimal, dates, ...rest } = flags;
+  return [{ encoding, sheet, delimiter, header, grid, decimal, dates }, rest];
 }

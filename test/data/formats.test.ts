@@ -130,3 +130,27 @@ test.each([1, 7, 200, 5000])('images that arrive %d bytes at a time keep their o
     times(6, (at) => [`pixel${at + 1}`, times(150, (i) => pixel(i, at))]),
   );
 });
+
+test.each([
+  ['rpm \\ load,0,12.5\n800,1,2\n1600,3,\n', ['rpm', 'load']],
+  ['Spark map\n\nrpm\\load;0;12,5\n800;1;2\n1600;3;\n', ['rpm', 'load']],
+  [',0,12.5\n800,1,2\n1600,3,\n', ['row', 'column']],
+  ['0 0 12.5\n800 1 2\n1600 3 NaN\n', ['row', 'column']],
+])('a grid gives a row for each cell: %j', async (text, [down, across]) => {
+  expect(await read(text, { grid: true })).toEqual([
+    [down, [800, 800, 1600, 1600]],
+    [across, [0, 12.5, 0, 12.5]],
+    ['value', [1, 2, 3, Number.NaN]],
+  ]);
+});
+
+test('a grid names a heading or a cell that is no number', async () => {
+  await expect(read('rpm,0,high\n800,1,2\n', { grid: true })).rejects.toThrow(/heading "high"/);
+  await expect(read('rpm\\load,0,5\n800,1,2\n900,3,x\n950,3,4\n', { grid: true })).rejects.toThrow(/line 3.*"x"/);
+});
+
+test('a grid that is read as a table gets a hint, and so does a column that counts the rows', async () => {
+  const lines = times(12, (row) => [row + 1, ...times(4, (at) => row * at + 0.5)].join());
+  const { notes } = await prepared(`run,10,20,30,40\n${lines.join('\n')}`);
+  expect(notes).toEqual([expect.stringContaining('add --grid'), expect.stringContaining('"run" counts the rows')]);
+});
