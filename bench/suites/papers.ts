@@ -28,10 +28,10 @@ async function fourRegions() {
   );
 }
 
-async function fineFeatures(work) {
+async function fineFeatures(optimizer) {
   // Nothing is timed here, so every core may help.
   const pool = new Pool(monitor, nodePlatform);
-  const { title, rows } = await gdcAgainstMse({ ...bench, pool }, work).finally(() => pool.close());
+  const { title, rows } = await gdcAgainstMse({ ...bench, pool }, optimizer).finally(() => pool.close());
   const row = table(`Fine features. ${title} (target: 10 times)`, ...Object.keys(rows[0]).slice(1));
   for (const cells of rows) row(...Object.values(cells));
 }
@@ -59,6 +59,6 @@ async function pruning() {
 
 export default async function () {
   if (isChosen('four-regions')) await fourRegions();
-  if (isChosen('fine-features')) for (const work of [2e10, 3e10, 6e10]) await fineFeatures(work);
+  if (isChosen('fine-features')) for (const optimizer of ['ssbfgs', 'bfgs']) await fineFeatures(optimizer);
   if (isChosen('pruning')) await pruning();
 }

@@ -8,6 +8,8 @@ import { type ProblemName, problems } from './problems.ts';
 
 /** Multiply-adds for each start, and epochs for the pairwise methods, unless the paper's settings are asked for. */
 const BUDGET = { clean: { work: 6e9, passes: 500 }, noisy: { work: 2e9, passes: 200 } };
+/** Self-scaling gets far in a small part of the thesis's epochs. */
+const SHORT = { optimizer: 'ssbfgs' } as const;
 const PAPER = { epochs: 1e6, nraeEpochs: 1e4, mseEpochs: 1e4, stallEpochs: 1000, stallChange: 1e-10, targetLoss: 0 };
 
 /** A contestant under the thesis's conventions, with the thesis's budget or a short one. */
@@ -20,7 +22,7 @@ export function contestant(
 ): Contestant {
   const { work, passes } = BUDGET[noisy ? 'noisy' : 'clean'];
   const firstLambda = given.method === 'gdc' && { lambda: 1e20 };
-  const budget = bench.full ? { ...PAPER, ...firstLambda } : { epochs: given.batch ? passes : PAPER.epochs };
+  const budget = bench.full ? { ...PAPER, ...firstLambda } : { ...SHORT, epochs: given.batch ? passes : PAPER.epochs };
   const validates = noisy && given.method === 'nrae-mse';
   return {
     label,
@@ -81,7 +83,7 @@ export async function approximation(bench: Bench, problem: ProblemName): Promise
     : `${BUDGET.clean.work.toExponential()} multiply-adds or ${BUDGET.clean.passes} pairwise epochs (${BUDGET.noisy.work.toExponential()} or ${BUDGET.noisy.passes} with noise), with GDC from λ = 1e4`;
   const drawn = (all: Group[]) => all.filter(({ label }) => /^(MSE|NRAE-MSE|GDC|GDC, Newton)$/.test(label));
   return {
-    setting: `${problems[problem].title}, ${counted(starts, 'start')}. Each has ${budget}. Whole batches use BFGS, or Levenberg-Marquardt where marked Newton.`,
+    setting: `${problems[problem].title}, ${counted(starts, 'start')}. Each has ${budget}. Whole batches use ${bench.full ? '' : 'self-scaled '}BFGS, or Levenberg-Marquardt where marked Newton.`,
     tables: [tableOf('Clean', clean), tableOf('At 6 dB', noisy)],
     plots: { fits: fitsPlot(drawn(clean)), 'fits-noisy': fitsPlot(drawn(noisy)), curves: curvesPlot(clean) },
     clean,

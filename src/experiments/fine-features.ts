@@ -1,3 +1,4 @@
+import type { OptimizerName } from '../optimize/optimizers.ts';
 import { approximation, contestant } from './approximation.ts';
 import type { Bench, Reproduction, ResultTable } from './experiment.ts';
 import { median, runGroups, worst } from './groups.ts';
@@ -5,10 +6,10 @@ import { median, runGroups, worst } from './groups.ts';
 /** The multiply-adds that `--method` has by default. BFGS needs about so many to shape the spikes. */
 const LONG_WORK = 3e10;
 
-export async function gdcAgainstMse(bench: Bench, work = LONG_WORK): Promise<ResultTable> {
+export async function gdcAgainstMse(bench: Bench, optimizer: OptimizerName = 'ssbfgs'): Promise<ResultTable> {
   const methods = (['mse', 'gdc'] as const).map((method) => ({
-    ...contestant(bench, 'fine-features', method.toUpperCase(), { method }),
-    work,
+    ...contestant(bench, 'fine-features', method.toUpperCase(), { method, optimizer }),
+    work: LONG_WORK,
   }));
   const groups = await runGroups(bench, methods, bench.starts ?? 10);
   const rows = groups.map((group) => ({
@@ -17,7 +18,7 @@ export async function gdcAgainstMse(bench: Bench, work = LONG_WORK): Promise<Res
     'worst MSE': worst(group),
     "times below MSE's median": median(groups[0]) / median(group),
   }));
-  return { title: `Clean, with BFGS for ${work.toExponential()} multiply-adds`, rows };
+  return { title: `Clean, with ${optimizer} for ${LONG_WORK.toExponential()} multiply-adds`, rows };
 }
 
 export default async function fineFeatures(bench: Bench): Promise<Reproduction> {

@@ -1,5 +1,5 @@
 import { type Matrix, timesVector, zeros } from '../linalg/matrix.ts';
-import { dot } from '../linalg/vector.ts';
+import { dot, scaled } from '../linalg/vector.ts';
 import type { Optimizer } from './driver.ts';
 import type { StepKind } from './kind.ts';
 import type { Objective } from './objective.ts';
@@ -12,17 +12,22 @@ function firstInverse(secant: Secant): Matrix {
   return inverse;
 }
 
-/** BFGS with the whole inverse Hessian (Nocedal and Wright, eq. 6.17). */
-export function bfgs(): Optimizer<Objective> {
+/**
+ * BFGS with the whole inverse Hessian (Nocedal and Wright, eq. 6.17). It is slow to unlearn too high a curvature, and
+ * NRAE's falls with λ. A `selfScaled` one first scales its whole estimate to the last step's (after Al-Baali 1998).
+ */
+export function bfgs({ selfScaled = false } = {}): Optimizer<Objective> {
   return quasiNewton<Matrix>({
     learn(secant, inverse = firstInverse(secant)) {
       const { rows: size, data } = inverse;
       const { step, change, product } = secant;
-      const foreseen = timesVector(inverse, change);
+      const growth = selfScaled && secant.excess > 1 ? secant.excess : 1;
+      const foreseen = scaled(timesVector(inverse, change), growth);
       const stretch = 1 + dot(change, foreseen) / product;
       for (let i = 0; i < size; i++) {
         const [alongStep, alongForeseen] = [(stretch * step[i] - foreseen[i]) / product, step[i] / product];
-        for (let j = 0; j < size; j++) data[i * size + j] += alongStep * step[j] - alongForeseen * foreseen[j];
+        for (let j = 0, at = i * size; j < size; j++, at++)
+          data[at] = growth * data[at] + (alongStep * step[j] - alongForeseen * foreseen[j]);
       }
       return inverse;
     },
@@ -30,4 +35,5 @@ export function bfgs(): Optimizer<Objective> {
   });
 }
 
-export const bfgsKind: StepKind = { create: () => bfgs() };
+export const bfgsKind: StepKind = { create: () => bfgs(), holdsMatrix: true };
+export const selfScaledBfgsKind: StepKind = { ...bfgsKind, create: () => bfgs({ selfScaled: true }) };

@@ -12,6 +12,8 @@ export interface Constants {
 /** Steps on all rows at once. */
 export interface StepKind {
   readonly reads?: readonly (keyof Constants)[];
+  /** Whether it keeps a number for each pair of weights. */
+  readonly holdsMatrix?: boolean;
   create(constants: Constants): Optimizer<CurvedObjective>;
 }
 

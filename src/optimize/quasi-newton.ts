@@ -8,6 +8,8 @@ export interface Secant {
   readonly step: Float64Array;
   readonly change: Float64Array;
   readonly product: number;
+  /** How many times as curved the estimate took the objective to be along the step. */
+  readonly excess: number;
 }
 
 /** A way to estimate the inverse Hessian. An estimate is plain data. */
@@ -26,7 +28,8 @@ export function quasiNewton<Estimate>({ learn, times }: Estimator<Estimate>): Op
     memory,
     step(objective, from) {
       const gradient = objective.gradient(from.weights);
-      let next = memory.estimate && weakWolfe(objective, from, scaled(times(memory.estimate, gradient), -1));
+      const direction = memory.estimate && scaled(times(memory.estimate, gradient), -1);
+      let next = direction && weakWolfe(objective, from, direction);
       if (!next) memory.estimate = undefined;
       next ??= weakWolfe(objective, from, scaled(gradient, -1 / norm(gradient)));
       if (!next) return undefined;
@@ -34,8 +37,9 @@ export function quasiNewton<Estimate>({ learn, times }: Estimator<Estimate>): Op
       const step = addScaled(next.weights, -1, from.weights);
       const change = addScaled(objective.gradient(next.weights), -1, gradient);
       const product = dot(step, change);
+      const excess = direction && memory.estimate ? dot(step, gradient) ** 2 / -dot(direction, gradient) / product : 1;
       if (product > Number.EPSILON * norm(step) * norm(change))
-        memory.estimate = learn({ step, change, product }, memory.estimate);
+        memory.estimate = learn({ step, change, product, excess }, memory.estimate);
       return next;
     },
   };

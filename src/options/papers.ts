@@ -13,7 +13,7 @@ const notNegative = (help: string) => numberWhere(help, 'a number of 0 or more',
 /** The papers' methods and their constants. */
 export const paperOptions = {
   method: choice('training method', ['auto', ...methodNames]),
-  optimizer: choice('how steps are taken', optimizerNames),
+  optimizer: choice('how steps are taken (default: ssbfgs, which is self-scaled BFGS)', optimizerNames),
   lambda: anyNumber('λ (default: 1 for rae, 10 for nrae and nrae-mse, and from 1e4 down for gdc and egdc)'),
   targetLoss: notNegative('δ: stop once the criterion is below this, on scaled targets (default: 1e-10)'),
   stallEpochs: whole('TE: epochs between checks of progress (default: 1000, or 10 in mini-batches)'),

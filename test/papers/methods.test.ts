@@ -13,7 +13,7 @@ const pairs = (methods, optimizers) => methods.flatMap((method) => optimizers.ma
 test.each(
   pairs(
     ['mse', 'rae', 'nrae', 'nrae-mse', 'gdc', 'egdc', 'newton'],
-    ['gd', 'sgd', 'adam', 'bfgs', 'lbfgs', 'lm', 'fixed-newton'],
+    ['gd', 'sgd', 'adam', 'bfgs', 'ssbfgs', 'lbfgs', 'lm', 'fixed-newton'],
   ),
 )('%s by %s fits a wave', async (method, optimizer) => {
   const rate = { gd: 0.03, sgd: 0.03, adam: 0.03, 'fixed-newton': 0.02 }[optimizer];
@@ -78,7 +78,7 @@ test('a run that diverges says so, and keeps finite weights', async () => {
 
 test.each([
   [{ method: 'gdc', optimizer: 'lm', batch: 4 }, /--batch does not go with lm/],
-  [{ method: 'mse', rate: 0.1 }, /--rate does not go with bfgs/],
+  [{ method: 'mse', rate: 0.1 }, /--rate does not go with ssbfgs/],
   [{ method: 'nrae', perturb: true, batch: 4 }, /Leave out --batch/],
   [{ lambda: 3 }, /--lambda has no effect with --method auto/],
   [{ method: 'gdc', tolerance: 0.1 }, /--tolerance has no effect/],

@@ -11,7 +11,7 @@ function recorder(restored) {
 }
 
 test.each([
-  { method: 'mse', optimizer: 'bfgs', effort: 'quick', stallEpochs: 20, stallChange: 1e-3 },
+  { method: 'mse', optimizer: 'ssbfgs', effort: 'quick', stallEpochs: 20, stallChange: 1e-3 },
   { method: 'nrae', optimizer: 'lbfgs', lambda: -2, epochs: 40 },
   { method: 'nrae', perturb: true, initRange: 500, stallEpochs: 5, stallChange: 1, epochs: 40 },
   { method: 'nrae-mse', optimizer: 'lm', hidden: 12, nraeEpochs: 3, mseEpochs: 40, epochs: 150 },

@@ -48,13 +48,24 @@ test("Shen's fixed step", async () =>
     1e-10,
   ));
 
-test.each(['bfgs', 'lbfgs'])(
+test.each(['bfgs', 'ssbfgs', 'lbfgs'])(
   '%s steps a unit down the gradient, and then to the bottom of a round bowl',
   async (optimizer) => {
     expectNear(await after(fullBatch({ optimizer }), { lambda: 0 }), [1 / Math.sqrt(10), 3 / Math.sqrt(10)]);
     expectNear(await after(fullBatch({ optimizer }), { lambda: 0 }, 2), [0.5, 1.5]);
   },
 );
+
+test('self-scaling unlearns a curvature that has fallen', async () => {
+  const quartic = {
+    value: (w) => w.reduce((total, own, i) => total + (1 + i) * own ** 4, 0),
+    gradient: (w) => w.map((own, i) => 4 * (1 + i) * own ** 3),
+  };
+  const descent = { objective: quartic, start: new Float64Array(20).fill(3), until: [parts.afterSteps(40)] };
+  const reached = async (selfScaled) =>
+    (await parts.minimise({ ...descent, optimizer: parts.bfgs({ selfScaled }), monitor: new parts.Monitor() })).value;
+  expect(await reached(true)).toBeLessThan((await reached(false)) / 100);
+});
 
 test('Algorithm 1, and the normalised gradient of RAE', async () => {
   expectNear(await after(descent(), { lambda }), [0.25, 0.35]);

@@ -30,12 +30,13 @@ export class FullBatch implements Mode {
   ) {
     this.data = engine.data;
     this.scorers.set(engine.data, engine);
-    if (options.optimizer === 'bfgs' && engine.size > LARGEST_GRAM)
+    const kind = options.optimizer && optimizers[options.optimizer];
+    if (kind && 'create' in kind && kind.holdsMatrix && engine.size > LARGEST_GRAM)
       throw new InputError(`BFGS cannot hold a matrix for ${counted(engine.size, 'weight')}. Use --optimizer lbfgs.`);
   }
 
   track(): Track {
-    const usual = this.engine.size <= USUAL_BFGS ? 'bfgs' : 'lbfgs';
+    const usual = this.engine.size <= USUAL_BFGS ? 'ssbfgs' : 'lbfgs';
     const kind = optimizers[this.options.optimizer ?? usual];
     if ('rule' in kind) return this.fixedRateTrack();
     const optimizer = kind.create(this.options);

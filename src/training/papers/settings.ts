@@ -22,7 +22,7 @@ const optionsOf = (kind: OptimizerKind): (keyof Settings)[] => [
   ...(kind.reads ?? []),
 ];
 
-function checkOptimizer(settings: Settings, optimizer: OptimizerName = 'bfgs'): void {
+function checkOptimizer(settings: Settings, optimizer: OptimizerName = 'ssbfgs'): void {
   for (const option of Object.values(optimizers).flatMap(optionsOf)) {
     const readers = optimizerNames.filter((name) => optionsOf(optimizers[name]).includes(option));
     if (settings[option] !== undefined && !readers.includes(optimizer))
