@@ -2,12 +2,13 @@
 import { largest, quantile } from '../../src/core/arrays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { Pool } from '../../src/engine/threads/pool.ts';
-import { gdcAgainstMse } from '../../src/experiments/fine-features.ts';
+import { contestant } from '../../src/experiments/approximation.ts';
 import { dampedNewtons, printedNewton } from '../../src/experiments/four-regions.ts';
 import { median, runGroups, tally, worst } from '../../src/experiments/groups.ts';
 import { fit, prune } from '../../src/node/main.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
 import { teacherRows } from '../../test/papers/teacher.ts';
+import { medianAndWorst } from '../support/fits.ts';
 import { table } from '../support/measure.ts';
 import { isChosen, repeats } from '../support/settings.ts';
 
@@ -28,12 +29,20 @@ async function fourRegions() {
   );
 }
 
-async function fineFeatures(optimizer) {
-  // Nothing is timed here, so every core may help.
+/** With the budget that `--method` has by default. Nothing is timed, so every core may help. */
+async function fineFeatures() {
+  const row = table('Fine features, training MSE', 'MSE', 'GDC', 'Ratio of the medians (target: 10)');
   const pool = new Pool(monitor, nodePlatform);
-  const { title, rows } = await gdcAgainstMse({ ...bench, pool }, optimizer).finally(() => pool.close());
-  const row = table(`Fine features. ${title} (target: 10 times)`, ...Object.keys(rows[0]).slice(1));
-  for (const cells of rows) row(...Object.values(cells));
+  for (const optimizer of ['ssbfgs', 'bfgs'].filter((name) => isChosen(`fine-features by ${name}`))) {
+    const both = ['mse', 'gdc'].map((method) => ({
+      ...contestant(bench, 'fine-features', method, { method, optimizer }),
+      work: 3e10,
+    }));
+    const groups = await runGroups({ ...bench, pool }, both, bench.starts);
+    const spreads = groups.map(({ results }) => medianAndWorst(results.map(({ error }) => error)));
+    row(optimizer, ...spreads, median(groups[0]) / median(groups[1]));
+  }
+  pool.close();
 }
 
 async function pruning() {
@@ -59,6 +68,6 @@ async function pruning() {
 
 export default async function () {
   if (isChosen('four-regions')) await fourRegions();
-  if (isChosen('fine-features')) for (const optimizer of ['ssbfgs', 'bfgs']) await fineFeatures(optimizer);
+  await fineFeatures();
   if (isChosen('pruning')) await pruning();
 }

@@ -61,11 +61,14 @@ export function planRun(network: Network, data: Dataset, images: boolean, epochs
   const strength = images ? Math.min(1, Math.floor((5 * epochs) / EPOCHS_FOR_FULL_STRENGTH) / 5) : 0;
   // Stated as how far an idle weight shrinks over the whole run, a decay suits runs of any length.
   const shrinkage = images ? 1.5 + 9 * strength : 0.3;
+  // Over a long run, deep dense networks do better on smaller steps, with the same shrinkage.
+  const depth = network.layers.filter(({ kind }) => kind === 'dense').length - 1;
+  const caution = images && !convolutional && !isShort ? Math.max(0.4, 0.63 ** Math.max(0, depth - 1)) : 1;
   return {
     epochs,
     batch,
-    peakRate,
-    decay: Math.min(0.25, shrinkage / (peakRate * Math.ceil((epochs * data.rows) / batch))),
+    peakRate: caution * peakRate,
+    decay: Math.min(0.25, shrinkage / (peakRate * Math.ceil((epochs * data.rows) / batch))) / caution,
     beta2: convolutional && !isShort ? 0.999 : 0.99,
     inputDropout: convolutional || recipe.pca ? 0 : (widest > 300 ? 0.25 : 0.2) * strength,
     hiddenDropout: recipe.dropout ?? (convolutional || widest > 300 ? 0.15 : 0.05) * strength,
