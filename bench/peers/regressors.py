@@ -1,4 +1,4 @@
-"""Peers on one table. Arguments: TRAIN.csv TEST.csv HIDDEN SECONDS SEED. The last column is the target.
+"""Peers on one table. Arguments: TRAIN.csv TEST.csv HIDDEN SECONDS SEED [PEER…]. The last column is the target.
 
 HIDDEN is like 9,3, or - for each peer's own size. least_squares restarts until SECONDS have passed, and keeps its best
 training fit. Prints each peer's RMSE on TEST.csv (or its error rate, for text targets) and its time.
@@ -69,7 +69,7 @@ peers = {
 }
 for name, run in peers.items():
     started = time.perf_counter()
-    if run:
+    if run and name in (sys.argv[6:] or peers):
         found = run()
         error = np.mean(found != y_test) if classifies else np.sqrt(np.mean((centre + scale * found - y_test) ** 2))
         print(json.dumps({"peer": name, "error": error, "seconds": time.perf_counter() - started}))

@@ -59,6 +59,14 @@ const STUDIES: Record<string, { cases: object; without: Record<string, Edit[]> }
       'steps at quantiles': [[FAMILIES, 'MOST_KNOTS = 320', 'MOST_KNOTS = 0']],
     },
   },
+  'Growth: test RMSE': {
+    cases: { friedman: madeUp('friedman, 5 idle inputs'), product: madeUp('product among 60 inputs') },
+    without: {
+      SiLU: [['strategy/single.ts', "? 'tanh' : 'silu'", "? 'tanh' : 'tanh'"]],
+      'the large start': [['strategy/enlarge.ts', 'LEAST_GROWTH = 1.3', 'LEAST_GROWTH = 1e9']],
+      screening: [['strategy/inputs/screen.ts', 'inputs >= 8', 'false']],
+    },
+  },
 };
 
 export default async function () {

@@ -27,8 +27,15 @@ export function fitAndScore(train: string, test: string, ...options: (string | n
 }
 
 /** Each peer's result, in the order of `PEERS`. `least_squares` restarts for `seconds`. */
-export function peerFits(train: string, test: string, hidden: string, seconds: number, seed: number) {
-  const results = withPeers ? python('regressors.py', [train, test, hidden, seconds, seed], 2) : [];
+export function peerFits(
+  train: string,
+  test: string,
+  hidden: string,
+  seconds: number,
+  seed: number,
+  only: string[] = [],
+) {
+  const results = withPeers ? python('regressors.py', [train, test, hidden, seconds, seed, ...only], 2) : [];
   return PEERS.map((name) => results.find(({ peer }) => peer === name));
 }
 
