@@ -1,7 +1,6 @@
 /** Decides between one closely searched network, which suits clean data, and a committee, which suits noisy data. */
 
-import { type Dataset, subset } from '../data/dataset.ts';
-import { meanOutputs } from '../engine/predict/predictor.ts';
+import { subset } from '../data/dataset.ts';
 import { liveWeights } from '../network/network.ts';
 import { canSearch, SLACK } from './budget.ts';
 import { fitCommittee, trainMembers } from './committee/committee.ts';
@@ -10,8 +9,8 @@ import { blend, isLinear, type Survey, survey } from './committee/survey.ts';
 import { convexified } from './goals/worst.ts';
 import { CLEAN, canGrow, firstFoldError, type Growth, grow } from './grow.ts';
 import { narrow } from './inputs/narrow.ts';
-import { errorRate, gainOf, outputsOf, rowLosses } from './measures.ts';
-import { hasMissedStructure } from './missed-structure.ts';
+import { gainOf, rowLosses } from './measures.ts';
+import { separated } from './separate.ts';
 import { fitSingle, type Shapes, startingShapes } from './single.ts';
 import type { Fitted, Study } from './study.ts';
 
@@ -90,19 +89,6 @@ async function fitFreely(study: Study, growth?: Growth): Promise<Fitted> {
   return isBeaten(found) ? grown('it beat every average on held-back rows') : fitCommittee(study, found);
 }
 
-/** Fits closely where a classifier has taken an intricate pattern for noise. */
-async function withIntricateClasses(study: Study, fitted: Fitted): Promise<Fitted> {
-  const { heldOut, members } = fitted;
-  if (!study.classifies || !heldOut || study.interruption) return fitted;
-  const errorOn = (data: Dataset, outputs = meanOutputs(members, data.x, data.rows)) => errorRate(outputs, data);
-  if (!hasMissedStructure(study, errorOn(subset(study.data, heldOut.rows), heldOut.outputs))) return fitted;
-  const shapes = startingShapes(study);
-  const closer = await fitSingle(study, { ...shapes, networks: shapes.networks.toReversed(), separates: true });
-  const gains = errorRate(outputsOf(closer.members[0], study.data), study.data) < errorOn(study.data) / 2;
-  const note = 'Neighbouring rows agree too well for the labels to be noisy, so they were fitted closely.';
-  return gains ? { ...closer, notes: [note] } : fitted;
-}
-
 /** Where second-order steps are dear, mini-batches first show whether the data is clean enough to repay them. */
 async function fitShape(study: Study, shapes: Shapes): Promise<Fitted> {
   const [network] = shapes.networks;
@@ -112,7 +98,7 @@ async function fitShape(study: Study, shapes: Shapes): Promise<Fitted> {
     const first = rough.heldOut?.outputs.subarray(0, study.folds[0].held.length * study.data.outputs);
     if (!first || study.interruption || firstFoldError(study, first) > NOISY) return rough;
   }
-  return withIntricateClasses(study, await fitSingle(study, shapes));
+  return separated(study, await fitSingle(study, shapes));
 }
 
 export async function chooseAndFit(study: Study): Promise<Fitted> {
@@ -126,5 +112,5 @@ export async function chooseAndFit(study: Study): Promise<Fitted> {
   if (!shapes.grow) return fitShape(study, shapes);
   const { study: part, growth, widen } = await narrow(study);
   const fitted = await fitFreely(part, growth);
-  return widen(growth ? await withIntricateClasses(part, fitted) : fitted);
+  return widen(growth ? await separated(part, fitted, growth) : fitted);
 }

@@ -3,7 +3,7 @@ import { sampleOf } from './folds.ts';
 import { neighbourTree, squaredDistance, treeRows } from './search/neighbours.ts';
 import type { Study } from './study.ts';
 
-const STANDARD_ERRORS = 2.5;
+const STANDARD_ERRORS = 1.7;
 
 /**
  * Whether a classifier with this error rate has taken an intricate pattern, such as two spirals, for noise.

@@ -22,6 +22,9 @@ import { convexified } from './worst.ts';
 
 /** The minimax fit is seldom more than this many times closer than the least-squares one. */
 const MOST_GAIN = 8;
+/** A width that comes within this many times the bound may pass from other starts. */
+const NEAR_MISS = 2;
+const RETRIES = 1;
 const MOST_PRUNING_TRIALS = 10;
 /** Growth ends after this many sizes in a row that gain nothing. */
 const PATIENCE = 3;
@@ -71,7 +74,7 @@ async function smallestWithin(study: Study, bound: number, only?: ActivationName
   const passes = ({ worst }: Attempt) => worst <= bound;
   const closer = (a: Attempt, b: Attempt) => (b.worst < a.worst ? b : a);
 
-  async function attempt(width: number): Promise<Attempt> {
+  async function searchOnce(width: number): Promise<Attempt> {
     const shapes = shapesOf(study, width, only);
     const sample = sampleOf(data, rest, searchRows(shapes.networks[0]), study.random);
     const plan = { data: sample, chains: chainsOf(study, shapes), ahead: study.work, descendOnly: width === 0 };
@@ -88,6 +91,13 @@ async function smallestWithin(study: Study, bound: number, only?: ActivationName
         ),
       ),
     );
+  }
+
+  async function attempt(width: number): Promise<Attempt> {
+    let found = await searchOnce(width);
+    for (let again = 0; again < RETRIES && width > 0 && !passes(found) && found.worst < NEAR_MISS * bound; again++)
+      found = closer(found, await searchOnce(width));
+    return found;
   }
 
   const widest = study.recipe.hidden === undefined ? Infinity : Math.max(...[study.recipe.hidden].flat());
