@@ -69,7 +69,7 @@ export default async function () {
     // While a worker warms up, its compiler keeps a second core busy, so a brief sweep gains little.
     for (const [name, spec] of Object.entries({
       'quick fits': specFor('quick', 400, { hidden: 8, effort: 'quick' }, 24),
-      'default fits': specFor('default', 400, {}, 2),
+      'default fits': specFor('default', 400, {}, 6),
     }))
       await compare(
         `Speed-up of two one-thread workers over one, ${name}`,
