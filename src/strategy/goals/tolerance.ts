@@ -23,8 +23,8 @@ import { convexified } from './worst.ts';
 /** The minimax fit is seldom more than this many times closer than the least-squares one. */
 const MOST_GAIN = 8;
 /** A width that comes within this many times the bound may pass from other starts. */
-const NEAR_MISS = 2;
-const RETRIES = 1;
+const NEAR_MISS = 4;
+const RETRIES = 2;
 const MOST_PRUNING_TRIALS = 10;
 /** Growth ends after this many sizes in a row that gain nothing. */
 const PATIENCE = 3;
