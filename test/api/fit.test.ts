@@ -23,3 +23,8 @@ test('rows may be arrays', async () => {
   const { model } = await fit({ x: times(30, (i) => [i, i % 4]), y: times(30, (i) => 2 * i - (i % 4)) }, quick);
   expect(model.predict({ x1: 10.5, x2: 1 }).y).toBeCloseTo(20, 2);
 });
+
+test('cross-entropy on numeric targets is refused in mini-batches too', async () => {
+  const rows = { x: [1, 2, 3], y: [0.5, 1.5, 4] };
+  await expect(fit(rows, { batch: 2, loss: 'cross-entropy' })).rejects.toThrow(/needs classes/);
+});

@@ -191,8 +191,3 @@ it('sets the gain at which a classifier is as sure as it is right', () => {
   expect(sureness(times(1000, (row) => Number(row % 10 === 0)))).toBeCloseTo(0.9, 1);
   expect(sureness(times(1000, () => 0))).toBeLessThan(0.9999);
 });
-
-test('cross-entropy on numeric targets is refused in mini-batches too', async () => {
-  const rows = { x: [1, 2, 3], y: [0.5, 1.5, 4] };
-  await expect(fit(rows, { batch: 2, loss: 'cross-entropy' })).rejects.toThrow(/needs classes/);
-});
