@@ -15,11 +15,27 @@ export function startWorker<Sent, Received>(url: string, name: Role): Thread<Sen
   };
 }
 
+const starts: Promise<unknown>[] = [];
+
+/** Chromium may never release a worker that is ended while a child of its own is starting. */
+export const poolStarted = (): Promise<unknown> => Promise.all(starts);
+
+function startPoolWorker<Sent, Received>(): Thread<Sent, Received> {
+  const thread = startWorker<Sent, Received>(location.href, 'tightfit pool');
+  const started = new Promise((resolve) => {
+    thread.onMessage(resolve);
+    thread.onFailure(resolve);
+  });
+  starts.push(started);
+  // It ends with this worker. Ending it just before can leave both running in Chromium.
+  return { ...thread, end: () => undefined };
+}
+
 /** For use inside a worker, which starts copies of itself. */
 export const workerPlatform = (): Platform => ({
   cores: navigator.hardwareConcurrency,
   name: navigator.userAgent,
-  spawn: () => startWorker(location.href, 'tightfit pool'),
+  spawn: startPoolWorker,
   async gpuAdapter() {
     const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
     if (adapter) return adapter;

@@ -9,7 +9,7 @@ import { Table } from '../data/table.ts';
 import type { Port } from '../engine/threads/platform.ts';
 import { serveTasks } from '../engine/threads/task.ts';
 import type { Job, News, Order } from './messages.ts';
-import { type Role, workerPlatform } from './platform.ts';
+import { poolStarted, type Role, workerPlatform } from './platform.ts';
 
 const FRAME_MS = 16;
 
@@ -44,7 +44,7 @@ function servePage(page: Port<News, Order>): void {
   page.onMessage(async (order) => {
     if (order.kind === 'stop') return stopper.abort();
     try {
-      const { model, ...result } = await run(order, { onProgress, signal: stopper.signal });
+      const { model, ...result } = await run(order, { onProgress, signal: stopper.signal }).finally(poolStarted);
       flush();
       page.send({ kind: 'done', result, model: model.data });
     } catch (error) {

@@ -116,6 +116,15 @@ test('a page can cancel a fit, hears of bad input, and gets one model at any thr
   expect(errors).toEqual([]);
 });
 
+test('fits that end at once leave no worker behind', async () => {
+  const { page } = await open(viteBuild, LIBRARY_PAGE);
+  await page.waitForFunction('window.tightfit');
+  await page.evaluate(async (rows) => {
+    for (let run = 0; run < 50; run++) await tightfit.fit(rows, { threads: 2, signal: AbortSignal.abort() });
+  }, rows);
+  await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(0);
+});
+
 test('a page that loads a model and predicts fetches under 60 kB of gzipped code', async () => {
   const { model } = await inNode.fit(rows, SMALL);
   const { page, requests } = await open(viteBuild, {
