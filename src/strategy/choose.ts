@@ -9,7 +9,7 @@ import { blend, isLinear, type Survey, survey } from './committee/survey.ts';
 import { convexified } from './goals/worst.ts';
 import { CLEAN, canGrow, firstFoldError, type Growth, grow } from './grow.ts';
 import { narrow } from './inputs/narrow.ts';
-import { gainOf, rowLosses } from './measures.ts';
+import { gainOf, onFirstFold, rowLosses } from './measures.ts';
 import { separated } from './separate.ts';
 import { fitSingle, type Shapes, startingShapes } from './single.ts';
 import type { Fitted, Study } from './study.ts';
@@ -52,8 +52,7 @@ async function fitWithoutSearch(study: Study): Promise<Fitted> {
 }
 
 /** The outputs of the survey's best mix on the first fold. */
-const firstFoldMix = (study: Study, found: Survey) =>
-  blend(study, found, 4).heldOut.outputs.subarray(0, study.folds[0].held.length * study.data.outputs);
+const firstFoldMix = (study: Study, found: Survey) => onFirstFold(study, blend(study, found, 4).heldOut);
 
 /**
  * Whether a small network has left only noise. An average of others like it would then gain little, so only wide
@@ -95,7 +94,7 @@ async function fitShape(study: Study, shapes: Shapes): Promise<Fitted> {
   if (!canSearch(study.data, network, SLACK)) return fitWithoutSearch(study);
   if (!canSearch(study.data, network, DEAR) && study.folds.length > 0) {
     const rough = await fitWithoutSearch(study);
-    const first = rough.heldOut?.outputs.subarray(0, study.folds[0].held.length * study.data.outputs);
+    const first = rough.heldOut && onFirstFold(study, rough.heldOut);
     if (!first || study.interruption || firstFoldError(study, first) > NOISY) return rough;
   }
   return separated(study, await fitSingle(study, shapes));

@@ -48,3 +48,7 @@ export function gainOf(losses: Float64Array, rival: Float64Array): { share: numb
   const gains = addScaled(rival, -1, losses);
   return { share: sum(gains) / sum(rival), errors: sum(gains) / norm(gains) };
 }
+
+/** The first fold's rows come first among the held-out ones. */
+export const onFirstFold = ({ folds, data }: Study, { outputs }: HeldOut): Float64Array =>
+  outputs.slice(0, folds[0].held.length * data.outputs);

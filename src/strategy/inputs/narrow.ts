@@ -6,7 +6,7 @@ import { features } from '../../data/encoding.ts';
 import { addScaled, scaled } from '../../linalg/vector.ts';
 import { flat, type Member, placeLayers } from '../../network/network.ts';
 import { CLEAN, type Growth, tryGrowth } from '../grow.ts';
-import { outputsOf, rowErrors } from '../measures.ts';
+import { onFirstFold, outputsOf, rowErrors } from '../measures.ts';
 import type { Fitted, Study } from '../study.ts';
 import { isWorthScreening, screenInputs } from './screen.ts';
 
@@ -50,7 +50,7 @@ async function narrowTo(whole: Study, inputs: Int32Array): Promise<Narrowing> {
     stop,
     notes: [...noteOn(whole, inputs), ...notes],
     // The other folds' rows helped to choose the inputs.
-    heldOut: heldOut && { rows: folds[0].held, outputs: heldOut.outputs.slice(0, folds[0].held.length * data.outputs) },
+    heldOut: heldOut && { rows: folds[0].held, outputs: onFirstFold(whole, heldOut) },
   });
   return { study, growth: await tryGrowth(study), widen };
 }

@@ -1,3 +1,4 @@
+/** One run of mini-batches whose rate falls to 0. The held-out rows are scored near its end, and then join it. */
 import { Random } from '../../core/random.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { type Fold, randomFold } from '../../data/hold-out.ts';

@@ -1,3 +1,7 @@
+/**
+ * Variable projection (Golub and Pereyra): under squared error a linear last layer is solved for exactly at every
+ * trial point. Descent then follows the long valleys in which units draw together and their weights grow and cancel.
+ */
 import { squared } from '../../criteria/losses/squared.ts';
 import type { DenseEngine } from '../../engine/dense/engine.ts';
 import type { NetworkObjective } from '../../engine/dense/objective.ts';

@@ -47,12 +47,12 @@ export class WaldPruner implements Pruner {
   private weigh(weights: Float64Array): { decay: Float64Array; unit: number } {
     const { network, data, loss } = this.setup;
     const unitOf = (noise: number) => (loss.hasNoiseScale ? 2 * Math.max(noise, 1e-30) : 1) / totalWeight(data);
-    const groups = decayGroups(network, false);
+    const [groups, live] = [decayGroups(network, false), nonZero(weights)];
     let unit = unitOf(this.objective.value(weights) / data.outputs);
-    const first = (unit * nonZero(weights).length) / (dot(weights, weights) || 1);
+    const first = (unit * live.length) / (dot(weights, weights) || 1);
     let decay: Float64Array = weights.map(() => first);
     for (let update = 0; update < EVIDENCE_UPDATES; update++) {
-      const evidence = weighEvidence(this.objective, weights, decay, groups, nonZero(weights));
+      const evidence = weighEvidence(this.objective, weights, decay, groups, live);
       if (evidence) [decay, unit] = [evidence.decay, unitOf(evidence.noise)];
     }
     return { decay, unit };
