@@ -11,6 +11,7 @@ import { pruneCommand } from './commands/prune.ts';
 import { reproduceCommand } from './commands/reproduce.ts';
 import { sweepCommand } from './commands/sweep.ts';
 import { workerCommand } from './commands/worker.ts';
+import { needsRelaunch, relaunch } from './relaunch.ts';
 
 const commands = [
   fitCommand,
@@ -43,6 +44,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 const program = new Command('tightfit').description(manifest.description).version(manifest.version).exitOverride();
 program.hook('preAction', async () => (await import('./runtime.ts')).tuneRuntime());
 for (const define of commands) define(program);
-await program.parseAsync().catch((error) => {
+await (needsRelaunch() ? relaunch() : program.parseAsync()).catch((error) => {
   process.exitCode = exitStatusOf(error);
 });

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 /** Under npx or npm run, one Ctrl-C arrives twice: from the terminal, and passed on by the parent. */
 const ECHO_MS = 500;
 

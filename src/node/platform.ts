@@ -1,10 +1,13 @@
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Platform } from '../engine/threads/platform.ts';
+import { assumeAddressLimit } from '../wasm/program.ts';
+import { addressLimit, usableCores } from './resources.ts';
+
+assumeAddressLimit(addressLimit());
 
 export const nodePlatform: Platform = {
-  cores: availableParallelism(),
+  cores: usableCores(),
   name: `node ${process.versions.node} ${process.arch}`,
   gpuAdapter: async () => (await import('./dawn.ts')).dawnAdapter(),
   spawn() {

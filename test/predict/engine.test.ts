@@ -106,8 +106,9 @@ test('a pruned layer holds, and so reads, only its live weights', () => {
   for (const network of [denseNetwork([784, 100]), convolution]) {
     const [whole, pruned] = [1, 0.1].map((kept) => {
       const layout = new Layout();
+      const start = layout.bytes;
       planMember(layout, randomMember(network, 0, kept), 0);
-      return layout.bytes;
+      return layout.bytes - start;
     });
     expect(pruned / whole).toBeLessThan(0.22);
   }

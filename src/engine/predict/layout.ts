@@ -10,6 +10,11 @@ export interface Span {
 export class Layout extends MemoryPlan {
   private readonly fillings: ((buffer: ArrayBuffer) => void)[] = [];
 
+  /** It takes over the memory `used`, or else shares one with other models. */
+  constructor(private readonly used?: WebAssembly.Memory) {
+    super({ packed: !used });
+  }
+
   /** Reserves `count` cells of 8 bytes. `fill` later sees each as one number, or as two integers. */
   table(count: number, fill: (numbers: Float64Array, integers: Int32Array) => void): Span {
     const at = this.reserve(count);
@@ -18,8 +23,8 @@ export class Layout extends MemoryPlan {
   }
 
   /** The memory, with its tables filled. */
-  build(used?: WebAssembly.Memory): WebAssembly.Memory {
-    const memory = this.takeOver(used);
+  build(): WebAssembly.Memory {
+    const memory = this.used ? this.takeOver(this.used) : this.allocate();
     for (const fill of this.fillings.splice(0)) fill(memory.buffer);
     return memory;
   }

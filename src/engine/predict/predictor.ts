@@ -1,4 +1,5 @@
 import { type Member, outputCount, sizeOf } from '../../network/network.ts';
+import { MemoryPlan } from '../../wasm/program.ts';
 import { type PlannedStep, planMember } from './block.ts';
 import { blockRows } from './kernels.ts';
 import { Layout } from './layout.ts';
@@ -22,11 +23,11 @@ export class BlockRunner {
   private readonly steps;
 
   constructor(members: readonly Member[], { planInputs, used }: BlockOptions) {
-    const layout = new Layout();
+    const layout = new Layout(used);
     const inputs = layout.reserve(sizeOf(members[0].network.input) * this.size);
     const first = planInputs?.(layout, inputs) ?? [];
     const planned = members.map((member) => planMember(layout, member, inputs));
-    const memory = layout.build(used);
+    const memory = layout.build();
     this.steps = [...first, ...planned.flatMap(({ steps }) => steps)].map((bind) => bind(memory));
     this.heap = new Float64Array(memory.buffer);
     this.inputs = inputs / 8;
@@ -54,7 +55,7 @@ let used: WebAssembly.Memory | undefined;
 
 /** The mean of the members' outputs for rows of scaled inputs, in float64. */
 export function meanOutputs(members: readonly Member[], x: ArrayLike<number>, rows: number): Float64Array {
-  used ??= new WebAssembly.Memory({ initial: 0 });
+  used ??= new MemoryPlan().takeOver();
   const runner = new BlockRunner(members, { used });
   const { heap, size, inputs, width } = runner;
   const features = sizeOf(members[0].network.input);
