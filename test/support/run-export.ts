@@ -1,5 +1,7 @@
 // Runs an export for real. Each runner gives the outputs, row by row, and the names that the export carries.
 import { spawnSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { BinaryReader } from '@bufbuild/protobuf/wire';
 import * as ort from 'onnxruntime-web';
 import { expect } from 'vitest';
@@ -110,6 +112,18 @@ async function onnx({ content }, rows, { precision }) {
     names: Object.fromEntries(entries.map(([key, value]) => [key, JSON.parse(value)])),
     values: [...output.data],
   };
+}
+
+/** ONNX Runtime's native build, which optimises graphs in other ways than the web's. `.ci/run` installs it. */
+export function nativeOnnx({ content }, rows, { precision }) {
+  const main = `import json, numpy, onnxruntime
+session = onnxruntime.InferenceSession("fit.onnx", providers=["CPUExecutionProvider"])
+rows = numpy.loadtxt("rows.txt", ndmin=2, dtype="${precision === 'float' ? 'float32' : 'float64'}")
+names = {key: json.loads(value) for key, value in session.get_modelmeta().custom_metadata_map.items()}
+print(json.dumps({"names": names, "values": session.run(None, {"input": rows})[0].ravel().tolist()}))`;
+  const python = process.env.ONNXRUNTIME_PYTHON ?? join(tmpdir(), 'tightfit-onnxruntime/bin/python');
+  const space = workspace({ 'fit.onnx': content, 'main.py': main, 'rows.txt': asText(rows) });
+  return JSON.parse(run(space, python, ['main.py']));
 }
 
 /** Reads the equations as a person would, by way of JavaScript. A formula lists no names but those that it uses. */

@@ -12,7 +12,7 @@ import {
   rowsFor,
   tableModel,
 } from '../support/export-models.ts';
-import { runners } from '../support/run-export.ts';
+import { nativeOnnx, runners } from '../support/run-export.ts';
 
 const tables = {
   ...Object.fromEntries(times(12, (seed) => [`random table model ${seed}`, tableModel(seed)])),
@@ -28,11 +28,11 @@ const images = {
 };
 
 /** The largest difference from `predict` for each output, and the output's range. */
-async function differences(model, options, count) {
+async function differences(model, options, count, runner = runners[options.to]) {
   const { encoding } = model.data;
   const { inputs, output } = encoding;
   const [exported, rows] = [await exportModel(model, { name: 'fit', ...options }), rowsFor(model, count)];
-  const { names, values } = await runners[options.to](exported, rows, { ...options, encoding });
+  const { names, values } = await runner(exported, rows, { ...options, encoding });
   const outputs = output.classes ?? output.targets.map(({ name }) => name);
   const categories = inputs.map((input) => input.categories ?? []);
   const all = { outputs, inputs: inputs.map(({ name }) => name), categories };
@@ -54,6 +54,16 @@ describe.each(exportLanguages)('%s', (to) => {
     for (const { worst, range } of await differences(models[label], { to }, label in images ? 3 : 40))
       expect(worst / range).toBeLessThan(1e-12);
   });
+});
+
+test.each(Object.entries({ ...tables, ...images }))('ONNX runs in a native runtime: %s', async (label, model) => {
+  for (const { worst, range } of await differences(model, { to: 'onnx' }, label in images ? 3 : 40, nativeOnnx))
+    expect(worst / range).toBeLessThan(1e-12);
+});
+
+test('ONNX in float runs in a native runtime', async () => {
+  for (const { worst, range } of await differences(tableModel(5), { to: 'onnx', precision: 'float' }, 40, nativeOnnx))
+    expect(worst / range).toBeLessThan(1e-3);
 });
 
 describe.each(['c', 'onnx'])('%s in float', (to) => {

@@ -38,7 +38,8 @@ export function layerNodes(graph: Graph, from: string, member: Member, placed: P
   const biases = graph.reals(units.map(({ bias }) => bias));
   const activated = (sum: string) => graph.compute(activations[layer.activation](variable(sum)));
   // ONNX Runtime would fold a scalar factor of the input into a MatMul, and round it to float there.
-  if (layer.kind === 'dense') return activated(graph.apply('Gemm', [from, weights, biases]));
+  // The bias is added apart, or the runtime would fuse Gemm and the activation, for which it has no kernel in double.
+  if (layer.kind === 'dense') return activated(graph.apply('Add', [graph.apply('Gemm', [from, weights]), biases]));
   const patches = (size: number, by: number) =>
     graph.reshape(windows(graph, from, placed, size, 1, by), output.height * output.width, fanIn);
   const product =
