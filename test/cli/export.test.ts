@@ -35,6 +35,8 @@ test('a MATLAB function is named after its file', () => {
 test.each([
   ['model.json --to c --out ./model.json', 'this run reads that file'],
   ['model.json --out new.c', 'Say what to export to'],
+  ['model.json --to matlab --out pump-flow.m', 'Use --out pump_flow.m'],
+  ['model.json --to matlab --name fit --out 2nd.m', 'Use --out model_2nd.m'],
   ['model.json --to c --json', 'name a file'],
   ['tight.json --to c --precision float --out old.c', 'breaks its tolerance'],
 ])('export %s is refused and changes no file', (args, message) => {

@@ -1,4 +1,4 @@
-import { parse } from 'node:path';
+import { join, parse } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../core/errors.ts';
 import type { ExportOptions } from '../../export/export.ts';
@@ -10,10 +10,19 @@ interface Flags extends ExportOptions {
   readonly json?: boolean;
 }
 
+const MATLAB_NAME = /^[A-Za-z]\w{0,62}$/;
+
 /** MATLAB calls a function by its file's name. */
-function nameFromFile({ to, out }: Flags): string | undefined {
-  const stem = parse(out ?? '').name;
-  return to === 'matlab' && NAME.test(stem) ? stem : undefined;
+function nameFromFile({ to, out = '' }: Flags): string | undefined {
+  const { dir, name, ext } = parse(out);
+  if (to !== 'matlab') return undefined;
+  if (ext === '.m' && !MATLAB_NAME.test(name)) {
+    const callable = name.replace(/\W/g, '_').replace(/^(?![A-Za-z])/, 'model_');
+    throw new InputError(
+      `MATLAB could not call ${out}: a function's file is named with a letter and then up to 62 letters, digits or underscores. Use --out ${join(dir, callable.slice(0, 63))}.m.`,
+    );
+  }
+  return NAME.test(name) ? name : undefined;
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
