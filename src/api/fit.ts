@@ -13,6 +13,7 @@ import { checkOptions } from '../options/option.ts';
 import { checkMethodOptions } from '../options/papers.ts';
 import { auto } from '../strategy/auto.ts';
 import { paperMethod } from '../training/papers/method.ts';
+import { checkHooks } from './arguments.ts';
 import type { Model } from './model.ts';
 import { type FitResult, resultOf } from './result.ts';
 import { checkStart } from './start.ts';
@@ -34,7 +35,7 @@ function checkSize(encoding: Encoding, { hidden }: Recipe): void {
 }
 
 export async function fitOn(platform: Platform, rows: Rows, options: FitOptions = {}): Promise<FitResult> {
-  const { onProgress, signal, from, checkpoint, ...settings } = options;
+  const { onProgress, signal, from, checkpoint, ...settings } = checkHooks(options);
   const { maxTime, threads, ...recipe } = checkOptions(fitOptions, settings);
   checkMethodOptions(recipe);
   const stopper = new AbortController();

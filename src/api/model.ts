@@ -47,7 +47,7 @@ export class Model {
   predict(row: InputRow, options?: PredictOptions): Prediction;
   predict(rows: InputRow | InputRows, options?: PredictOptions): Prediction | Prediction[] {
     if (isMany(rows)) return predictedRows(this.predictTable(rows, options));
-    const quick = options ? undefined : this.#predictPlain(rows);
+    const quick = options === undefined ? this.#predictPlain(rows) : undefined;
     return quick ?? predictedRows(this.predictTable([rows], options))[0];
   }
 
@@ -138,6 +138,12 @@ export async function loadModel(content: string | object): Promise<Model> {
   return new Model(parseModel(content));
 }
 
+/** `user` is the function or option that was given it. */
+export function checkModel(model: unknown, user: string): Model {
+  if (model instanceof Model) return model;
+  throw new InputError(`${user} needs a model, as fit or loadModel gives it.`);
+}
+
 export const predict = (model: Model, rows: InputRows, options?: PredictOptions): Prediction[] =>
-  model.predict(rows, options);
-export const evaluate = (model: Model, rows: Rows): Evaluation => model.evaluate(rows);
+  checkModel(model, 'predict').predict(rows, options);
+export const evaluate = (model: Model, rows: Rows): Evaluation => checkModel(model, 'evaluate').evaluate(rows);

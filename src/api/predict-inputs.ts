@@ -52,6 +52,7 @@ export class InputReader {
 
   table(rows: InputRows): Table {
     if (rows instanceof Table) return rows;
+    if (!Array.isArray(rows)) throw new InputError('The data must be an array of rows, or a table.');
     const { names } = this;
     const named = rows.map((row, index): Row => {
       if (!isList(row)) return row as Row;
@@ -64,7 +65,7 @@ export class InputReader {
   }
 
   read(rows: InputRows): Inputs {
-    const plain = rows instanceof Table ? undefined : this.readAllPlain(rows);
+    const plain = Array.isArray(rows) ? this.readAllPlain(rows) : undefined;
     if (plain) return plain;
     const table = this.table(rows);
     const placeOf = (row: number) => `${table.source} ${table.placeOf(row)}`;

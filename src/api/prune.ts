@@ -14,8 +14,9 @@ import { type PruneSettings, pruneOptions } from '../options/prune.ts';
 import { takenApart } from '../training/pruning/apart.ts';
 import { pruneMembers } from '../training/pruning/prune.ts';
 import { isLarge } from '../training/pruning/pruners.ts';
+import { checkHooks } from './arguments.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
-import { Model } from './model.ts';
+import { checkModel, type Model } from './model.ts';
 import { type FitResult, resultOf, type Summary } from './result.ts';
 
 export interface PruneOptions extends PruneSettings {
@@ -43,8 +44,8 @@ export async function pruneOn(
   rows: Rows,
   options: PruneOptions = {},
 ): Promise<PruneResult> {
-  if (!(model instanceof Model)) throw new InputError('prune needs a model, as fit or loadModel gives it.');
-  const { onProgress, signal, ...given } = options;
+  checkModel(model, 'prune');
+  const { onProgress, signal, ...given } = checkHooks(options);
   const settings = checkOptions(pruneOptions, given);
   checkChoice(settings);
   const { encoding, members, provenance } = model.data;

@@ -2,7 +2,7 @@
 import type { Table } from '../data/table.ts';
 import type { Bytes } from '../formats/bytes.ts';
 import { type ReadOptions, readOptions } from '../options/columns.ts';
-import { checkOptions } from '../options/option.ts';
+import { checkIsOptions, checkOptions } from '../options/option.ts';
 
 export type { Bytes, ReadOptions };
 
@@ -11,6 +11,7 @@ const formats = () => import('../formats/read.ts');
 
 /** Reads CSV and its kin, xlsx, Parquet, JSON, JSON Lines or IDX images, gzipped or not. `name` is for messages. */
 export async function parseTable(bytes: Bytes, options: ReadOptions & { readonly name?: string } = {}): Promise<Table> {
+  checkIsOptions(options);
   const { name = 'The data', ...given } = options;
   const reading = checkOptions(readOptions, given);
   return (await formats()).readAny(bytes, name, reading);

@@ -6,7 +6,7 @@ import { chooseTargets } from '../data/roles.ts';
 import type { Table } from '../data/table.ts';
 import { denseLayers, describeNetwork, type Network } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
-import { Model } from './model.ts';
+import { checkModel, type Model } from './model.ts';
 
 function agrees(network: Network, { hidden, activation, net }: Recipe): boolean {
   if (net !== undefined && denseLayers(network)) return false;
@@ -18,8 +18,8 @@ function agrees(network: Network, { hidden, activation, net }: Recipe): boolean 
 }
 
 /** A fit that goes on from a model keeps its targets and networks, so options may repeat those but not change them. */
-export function checkStart(from: unknown, table: Table, recipe: Recipe): void {
-  if (!(from instanceof Model)) throw new InputError('Option from must be a model, as fit or loadModel gives it.');
+export function checkStart(from: Model, table: Table, recipe: Recipe): void {
+  checkModel(from, 'Option from');
   if (recipe.layers !== undefined || recipe.pca !== undefined)
     throw new InputError('--layers and --pca build a new network. Leave them out, or --from.');
   const { encoding, members } = from.data;

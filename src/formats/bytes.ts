@@ -14,6 +14,8 @@ async function* chunksOf(bytes: Bytes): Chunks {
   else if (bytes instanceof Blob) yield* chunksOf(bytes.stream());
   else if (bytes instanceof Uint8Array)
     for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
+  else if (!('getReader' in Object(bytes) || Symbol.asyncIterator in Object(bytes)))
+    throw new InputError('The data must be text, bytes, a Blob or a stream.');
   else if ('getReader' in bytes) {
     // Safari cannot iterate over a stream.
     const reader = bytes.getReader();
@@ -22,7 +24,9 @@ async function* chunksOf(bytes: Bytes): Chunks {
     } finally {
       await reader.cancel().catch(() => {});
     }
-  } else yield* bytes;
+  }
+  // A Node stream that was given an encoding yields text.
+  else for await (const chunk of bytes) yield* chunksOf(chunk);
 }
 
 async function* gunzipped(chunks: Chunks, source: string): Chunks {

@@ -8,3 +8,8 @@ export const fileError =
     const reason = error.errno === undefined ? undefined : getSystemErrorMap().get(error.errno)?.[1];
     throw reason ? new InputError(`Cannot ${verb} ${path}: ${reason}.`) : error;
   };
+
+export function checkPath(path: unknown): void {
+  if (typeof path !== 'string' && !(path instanceof URL))
+    throw new InputError("A file's name must be text, such as 'runs.csv'.");
+}

@@ -1,12 +1,13 @@
 import { constants } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { Model } from '../api/model.ts';
+import { checkModel, Model } from '../api/model.ts';
 import { InputError } from '../core/errors.ts';
 import { parseModel } from '../model/file.ts';
-import { fileError } from './file-error.ts';
+import { checkPath, fileError } from './file-error.ts';
 import { writeWhole } from './output.ts';
 
 export async function readModel(path: string): Promise<Model> {
+  checkPath(path);
   const { size } = await stat(path).catch(fileError('read', path));
   if (size > constants.MAX_STRING_LENGTH) throw new InputError(`${path} is too large to be a tightfit model.`);
   const bytes = await readFile(path).catch(fileError('read', path));
@@ -15,4 +16,7 @@ export async function readModel(path: string): Promise<Model> {
 
 export const modelText = (model: Model): string => `${JSON.stringify(model)}\n`;
 
-export const writeModel = (path: string, model: Model): Promise<void> => writeWhole(path, modelText(model));
+export async function writeModel(path: string, model: Model): Promise<void> {
+  checkPath(path);
+  await writeWhole(path, modelText(checkModel(model, 'writeModel')));
+}

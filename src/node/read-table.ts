@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { parseImages, parseTable, type ReadOptions } from '../api/read.ts';
 import { InputError } from '../core/errors.ts';
 import type { Table } from '../data/table.ts';
-import { fileError } from './file-error.ts';
+import { checkIsOptions } from '../options/option.ts';
+import { checkPath, fileError } from './file-error.ts';
 
 async function* bytesAt(path: string): AsyncGenerator<Uint8Array> {
   try {
@@ -14,8 +15,10 @@ async function* bytesAt(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-const isFolder = async (path: string) =>
-  path !== '-' && (await stat(path).catch(fileError('read', path))).isDirectory();
+async function isFolder(path: string): Promise<boolean> {
+  checkPath(path);
+  return path !== '-' && (await stat(path).catch(fileError('read', path))).isDirectory();
+}
 
 /** Nothing if the folder has neither file of the set. */
 async function readImageSet(folder: string, set: 'train' | 't10k'): Promise<Table | undefined> {
@@ -34,6 +37,7 @@ async function readImageSet(folder: string, set: 'train' | 't10k'): Promise<Tabl
 
 /** Reads a file, standard input if `path` is `-`, or the training images of an IDX folder. */
 export async function readTable(path: string, options: ReadOptions = {}): Promise<Table> {
+  checkIsOptions(options);
   if (!(await isFolder(path)))
     return parseTable(bytesAt(path), { ...options, name: path === '-' ? 'standard input' : path });
   const images = await readImageSet(path, 'train');

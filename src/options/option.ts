@@ -74,13 +74,23 @@ export const sizes = (help: string) => ({
 
 export const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
+/** `String` throws for an object with no prototype. */
+const shown = (value: unknown): string =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) ? 'an object' : String(value);
+
+export function checkIsOptions(given: unknown): void {
+  if (typeof given !== 'object' || given === null || Array.isArray(given))
+    throw new InputError(`The options must be an object, or be left out. They are ${shown(given)}.`);
+}
+
 /** Refuses unknown names and bad values. The result lists the options in the set's order. */
 export function checkOptions<Set extends OptionSet>(set: Set, given: object): ValuesOf<Set> {
+  checkIsOptions(given);
   const values = new Map(Object.entries(given).filter(([, value]) => value !== undefined));
   for (const [name, value] of values) {
     if (!Object.hasOwn(set, name)) throw new InputError(`Unknown option ${quoted(name)}.`);
     if (!v.is(set[name].schema, value))
-      throw new InputError(`Option ${name} (${flagOf(name)}) must be ${set[name].expected}, not ${String(value)}.`);
+      throw new InputError(`Option ${name} (${flagOf(name)}) must be ${set[name].expected}, not ${shown(value)}.`);
   }
   const names = Object.keys(set).filter((name) => values.has(name));
   return Object.fromEntries(names.map((name) => [name, values.get(name)])) as ValuesOf<Set>;
