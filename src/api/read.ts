@@ -1,8 +1,8 @@
 /** Tables from bytes, in Node and in browsers. */
 import type { Table } from '../data/table.ts';
 import type { Bytes } from '../formats/bytes.ts';
-import { type ReadOptions, readOptions } from '../options/columns.ts';
 import { checkIsOptions, checkOptions } from '../options/option.ts';
+import { type ReadOptions, readOptions } from '../options/read.ts';
 
 export type { Bytes, ReadOptions };
 

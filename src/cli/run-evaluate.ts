@@ -4,7 +4,7 @@ import { rawTargets, UNSEEN_CLASS } from '../data/match.ts';
 import type { Table } from '../data/table.ts';
 import { readModel } from '../node/model-file.ts';
 import { readTable, readTestImages } from '../node/read-table.ts';
-import { type ReadOptions, splitReadOptions } from '../options/columns.ts';
+import { type ReadOptions, splitReadOptions } from '../options/read.ts';
 import { errorLines } from './summary.ts';
 
 export interface EvaluateFlags extends ReadOptions {

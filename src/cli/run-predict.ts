@@ -4,9 +4,9 @@ import { type PredictedColumn, predictedRows } from '../api/predict-outputs.ts';
 import { csvLines } from '../formats/write-csv.ts';
 import { readModel } from '../node/model-file.ts';
 import { readTable } from '../node/read-table.ts';
-import { type ReadOptions, splitReadOptions } from '../options/columns.ts';
 import { checkOptions } from '../options/option.ts';
 import { type PredictOptions, predictOptions } from '../options/predict.ts';
+import { type ReadOptions, splitReadOptions } from '../options/read.ts';
 
 export interface PredictFlags extends PredictOptions, ReadOptions {
   readonly json?: boolean;

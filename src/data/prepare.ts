@@ -7,7 +7,7 @@ import { type Encoding, features, targetNames } from './encoding.ts';
 import { learnInput, learnOutput, learnPixels } from './learn-encoding.ts';
 import { LIMITS } from './limits.ts';
 import { rawInputs, rawTargets, targetColumns, UNSEEN_CLASS, unseenCategories } from './match.ts';
-import { counterHints, gridHints, imputedInputs, labelHints, lookalikes } from './remarks.ts';
+import { counterHints, imputedInputs, labelHints, lookalikes } from './remarks.ts';
 import { chooseInputs, chooseTargets, findColumn } from './roles.ts';
 import type { Column, Table } from './table.ts';
 import { usableRows, weightsIn } from './usable-rows.ts';
@@ -104,11 +104,7 @@ export function prepare(whole: Table, options: PrepareOptions, given?: Encoding)
   checkTargets(table, encoding, examples, options.relative);
   const hints = given
     ? []
-    : [
-        ...(options.task ? [] : labelHints(encoding, examples)),
-        ...(options.target === undefined ? gridHints(encoding) : []),
-        ...(shape ? [] : counterHints(encoding, examples)),
-      ];
+    : [...(options.task ? [] : labelHints(encoding, examples)), ...(shape ? [] : counterHints(encoding, examples))];
   return {
     encoding,
     examples,

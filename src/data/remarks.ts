@@ -3,7 +3,6 @@ import { counted, listed, quoted } from '../core/words.ts';
 import type { Examples } from './encode.ts';
 import type { Encoding } from './encoding.ts';
 import { folded } from './names.ts';
-import { readNumber } from './numerals.ts';
 
 const MOST_LABELS = 10;
 
@@ -40,14 +39,6 @@ export function lookalikes({ inputs, output }: Encoding): string[] {
       return alike.length > 0 ? `In ${quoted(name)}, ${listed(alike)} look alike, and were kept apart.` : [];
     },
   );
-}
-
-/** A hint where the target is the last of many columns that are headed by numbers. */
-export function gridHints({ inputs, output }: Encoding): string[] {
-  if (output.task !== 'regress' || inputs.length < 4) return [];
-  const headings = [...inputs.slice(1), ...output.targets].map(({ name }) => readNumber(name, 'point'));
-  const isGrid = headings.every((value, at) => value >= (headings[at - 1] ?? -Infinity));
-  return isGrid ? ['The columns are headed by numbers. If this is a lookup table of two inputs, add --grid.'] : [];
 }
 
 /** A hint where one of several inputs only counts the rows. */

@@ -2,7 +2,7 @@
 import { InputError } from '../core/errors.ts';
 import { listed, quoted } from '../core/words.ts';
 import type { ColumnOptions } from '../options/columns.ts';
-import { LIMITS } from './limits.ts';
+import { looksLikeLookupTable } from './lookup-table.ts';
 import { finderOf, folded, gapName } from './names.ts';
 import { isMissing } from './numerals.ts';
 import type { Column, Table } from './table.ts';
@@ -46,7 +46,7 @@ function isFreeText(column: Column): boolean {
   const missing = column.texts.map(isMissing);
   const kinds = missing.filter((marked) => !marked).length;
   const filled = column.codes.reduce((count, code) => count + Number(!missing[code]), 0);
-  return kinds > LIMITS.categories || (kinds > 20 && 2 * kinds > filled) || (kinds > 4 && kinds === filled);
+  return (kinds > 20 && 2 * kinds > filled) || (kinds > 4 && kinds === filled);
 }
 
 /** Why a column is of no use to a network, if it is not. */
@@ -72,6 +72,10 @@ export function chooseTargets(table: Table, options: ColumnOptions): Column[] {
   if (taken)
     throw new InputError(`The target ${quoted(taken.name)} is empty, or is also given to --ignore or --weight.`);
   if (named.length > 0) return named;
+  if (looksLikeLookupTable(table))
+    throw new InputError(
+      `${source} looks like a lookup table, with one input down its first column and another along its top. If it is one, add --grid. If not, say what to predict with --target.`,
+    );
   const last = offered.at(-1);
   if (!last) throw new InputError(`${source} has no column left to use as the target.`);
   if (table.shape && last.kind === 'number')

@@ -5,7 +5,7 @@ import { LIMITS, tooLarge } from '../data/limits.ts';
 import { recordAdder } from '../data/rows.ts';
 import type { Table } from '../data/table.ts';
 import { TableBuilder } from '../data/table-builder.ts';
-import type { ReadOptions } from '../options/columns.ts';
+import type { ReadOptions } from '../options/read.ts';
 import { tableOfGrid } from './grid/grid.ts';
 import type { Lines } from './lines.ts';
 

@@ -6,7 +6,7 @@ import { quoted } from '../core/words.ts';
 import { checkSize, LIMITS, tooLarge } from '../data/limits.ts';
 import type { Table } from '../data/table.ts';
 import { TableBuilder } from '../data/table-builder.ts';
-import type { ReadOptions } from '../options/columns.ts';
+import type { ReadOptions } from '../options/read.ts';
 import type { ByteSource } from './bytes.ts';
 
 /** pandas stores an index with no name as the last column, where it would be taken for the target. */

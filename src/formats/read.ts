@@ -1,13 +1,13 @@
 /** Tells a file's format by its first bytes, so that names and standard input need no telling. */
 import { InputError } from '../core/errors.ts';
 import type { Table } from '../data/table.ts';
-import type { ReadOptions } from '../options/columns.ts';
+import type { ReadOptions } from '../options/read.ts';
 import { ByteSource, type Bytes } from './bytes.ts';
 import { readDelimited } from './delimited/read.ts';
 import { isIdx, readIdx } from './idx.ts';
 import { isJson, readJson } from './json.ts';
 import { lineBatches, splitHead } from './lines.ts';
-import { unpivot } from './unpivot.ts';
+import { declaresGrid, unpivot } from './unpivot.ts';
 
 async function readAsItIs(bytes: Bytes, name: string, options: ReadOptions): Promise<Table> {
   const source = await ByteSource.open(bytes, name);
@@ -28,7 +28,7 @@ async function readAsItIs(bytes: Bytes, name: string, options: ReadOptions): Pro
 
 export async function readAny(bytes: Bytes, name: string, options: ReadOptions): Promise<Table> {
   const table = await readAsItIs(bytes, name, options);
-  return options.grid ? unpivot(table, options) : table;
+  return (options.grid ?? declaresGrid(table, options)) ? unpivot(table, options) : table;
 }
 
 export async function readImages(images: Bytes, labels: Bytes, names: readonly string[]): Promise<Table> {

@@ -2,39 +2,43 @@
 import { indices } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { quoted } from '../core/words.ts';
-import { readNumber } from '../data/numerals.ts';
+import { headingsOf } from '../data/lookup-table.ts';
 import { type Column, Table } from '../data/table.ts';
-import { asNumbers, asText } from '../data/views.ts';
-import type { ReadOptions } from '../options/columns.ts';
+import { asNumbers } from '../data/views.ts';
+import type { ReadOptions } from '../options/read.ts';
+
+function headerValues(table: Table, decimal: ReadOptions['decimal']): number[] {
+  const values = headingsOf(table, decimal);
+  const word = values.findIndex(Number.isNaN);
+  if (word < 0 || table.details.headerless) return values;
+  throw new InputError(
+    `${table.source} has the heading ${quoted(table.columns[word + 1].name)}, and with --grid each must be a number.`,
+  );
+}
 
 /** A corner such as "rpm \ load" names both inputs. A slash is as likely part of a unit. */
-function axisNames(corner: string): [string, string] {
-  const names = corner.split('\\').map((name) => name.trim());
-  return names.length === 2 && !names.includes('') ? [names[0], names[1]] : ['row', 'column'];
+function axisNames({ columns: [axis], details }: Table): string[] | undefined {
+  const words = axis.kind === 'text' ? axis : axis.words;
+  const corner = details.headerless ? (words?.texts[words.codes[0]] ?? '') : axis.name;
+  const names = corner.split(/\\+/).map((name) => name.trim());
+  return names.length === 2 && !names.includes('') ? names : undefined;
 }
 
-function headerValues({ source, columns }: Table, decimal: ReadOptions['decimal']): number[] {
-  const names = columns.slice(1).map(({ name }) => name);
-  const mark = decimal ?? (names.some((name) => /,(\d\d?|\d{4,})$/.test(name)) ? 'comma' : 'point');
-  return names.map((name) => {
-    const value = readNumber(name, mark);
-    if (!Number.isNaN(value)) return value;
-    throw new InputError(`${source} has the heading ${quoted(name)}, and with --grid each must be a number.`);
-  });
-}
+/** Whether the corner says that the table is a grid. */
+export const declaresGrid = (table: Table, { decimal }: ReadOptions): boolean =>
+  table.columns.length > 2 && !headingsOf(table, decimal).some(Number.isNaN) && axisNames(table) !== undefined;
 
 /** One row for each cell, with its two inputs and then its value. */
-export function unpivot(table: Table, { decimal }: ReadOptions): Table {
+export function unpivot(table: Table, { decimal, grid }: ReadOptions): Table {
   const [axis, ...others] = table.columns;
   if (others.length === 0) throw new InputError(`${table.source} has only one column, so it is no grid.`);
   const cells = others.map((column) => asNumbers(table, column));
   // A header of numbers alone was read as the first row.
   const first = table.details.headerless ? 1 : 0;
-  const across = first ? cells.map(([value]) => value) : headerValues(table, decimal);
+  const across = headerValues(table, decimal);
   const rows = indices((table.rows - first) * others.length).map((at) => first + Math.floor(at / others.length));
   const down = Table.from({ ...table, columns: [axis] }).take(rows);
-  const { codes, texts } = asText(axis);
-  const [rowName, columnName] = axisNames(first ? texts[codes[0]] : axis.name);
+  const [rowName, columnName] = axisNames(table) ?? ['row', 'column'];
   const numbers = (name: string, at: (row: number, column: number) => number): Column => ({
     kind: 'number',
     name,
@@ -46,5 +50,7 @@ export function unpivot(table: Table, { decimal }: ReadOptions): Table {
     numbers('value', (row, column) => cells[column][row]),
   ];
   const notes = table.notes.filter((note) => !note.startsWith('No header'));
+  if (!grid)
+    notes.push(`Read as a lookup table of ${quoted(rowName)} and ${quoted(columnName)}; --no-grid changes that.`);
   return new Table(table.source, rows.length, columns, { ...down.details, headerless: false, notes });
 }

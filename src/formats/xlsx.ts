@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.ts';
 import { listed, quoted } from '../core/words.ts';
 import { finderOf } from '../data/names.ts';
 import type { Table } from '../data/table.ts';
-import type { ReadOptions } from '../options/columns.ts';
+import type { ReadOptions } from '../options/read.ts';
 import type { ByteSource } from './bytes.ts';
 import { tableOfGrid } from './grid/grid.ts';
 import { isBlank, kindOf } from './grid/profile.ts';

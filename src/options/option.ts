@@ -10,6 +10,8 @@ export interface Option<Schema extends v.GenericSchema = v.GenericSchema> {
   readonly expected: string;
   /** The flag's placeholder, and how its text becomes a value. A switch has neither. */
   readonly argument?: { readonly name: string; read(text: string): unknown };
+  /** Help for the flag `--no-…`, where a switch may be on without being given. */
+  readonly off?: string;
 }
 
 export type OptionSet = Readonly<Record<string, Option>>;

@@ -1,8 +1,8 @@
 /** One fit of a sweep, and what comes of it. Both are plain JSON, checked wherever they arrive. */
 import * as v from 'valibot';
 import { errorsSchema } from '../data/errors.ts';
-import { readOptions } from '../options/columns.ts';
 import { recipeOptions } from '../options/fit.ts';
+import { readOptions } from '../options/read.ts';
 import { runOptions } from '../options/run.ts';
 
 /** None of these names a file, so a job cannot make a worker read or write one. */

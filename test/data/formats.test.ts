@@ -149,8 +149,35 @@ test('a grid names a heading or a cell that is no number', async () => {
   await expect(read('rpm\\load,0,5\n800,1,2\n900,3,x\n950,3,4\n', { grid: true })).rejects.toThrow(/line 3.*"x"/);
 });
 
-test('a grid that is read as a table gets a hint, and so does a column that counts the rows', async () => {
-  const lines = times(12, (row) => [row + 1, ...times(4, (at) => row * at + 0.5)].join());
-  const { notes } = await prepared(`run,10,20,30,40\n${lines.join('\n')}`);
-  expect(notes).toEqual([expect.stringContaining('add --grid'), expect.stringContaining('"run" counts the rows')]);
+const printed = (top, rows = 12) =>
+  `${top}\n${times(rows, (row) => [row + 1, ...times(4, (at) => row * at + 0.5)].join()).join('\n')}`;
+
+test('a corner that names two inputs makes a grid, unless it is turned off', async () => {
+  const { encoding, notes } = await prepared(printed('rpm \\ Nm,10,20,30,40'));
+  expect([encoding.inputs.map(({ name }) => name), notes]).toEqual([
+    ['rpm', 'Nm'],
+    [expect.stringContaining('Read as a lookup table')],
+  ]);
+  expect(await read(printed('rpm \\ Nm,10,20,30,40'), { grid: false })).toHaveLength(5);
+  expect(await read(printed('a\\b,c,d,e,f'))).toHaveLength(5);
+});
+
+test.each([
+  'rpm,10,20,30,40',
+  'rpm/Nm,40,30,-2.5,-10',
+  ',10,20,30,40',
+  'T,"0,5","1,5",2,3',
+  'rpm,5 Nm,10 Nm,15 Nm,20 Nm',
+])('a table under %s may be a grid, so the fit asks unless it has a target', async (top) => {
+  await expect(prepared(printed(top))).rejects.toThrow(/lookup table.*--grid.*--target/);
+  expect((await prepared(printed(top), { target: 3 })).examples.rows).toBeGreaterThan(11);
+});
+
+test.each(['0,1,2,3,4', ',0,1,2,3', '400,402,404,406,fat'])('a table under %s is no grid', async (top) => {
+  const rows = times(6, (row) => [row, ...times(4, (at) => Math.sin(row + at))].join());
+  expect((await prepared([top, ...rows].join('\n'))).examples.rows).toBe(6);
+});
+
+test('a column that counts the rows gets a hint', async () => {
+  expect((await prepared(printed('run,a,b,c,d'))).notes).toEqual([expect.stringContaining('"run" counts the rows')]);
 });

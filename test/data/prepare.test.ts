@@ -143,3 +143,8 @@ test('in scoring, an unknown class is wrong and a missing one does not count', a
   const targets = rawTargets(await parseTable('x,kind\n1,a\n2,c\n3,NA\n'), encoding);
   expect(measureErrors(encoding, Float64Array.of(1, 0, 1, 0, 1, 0), { rows: 3, targets })).toEqual({ errorRate: 0.5 });
 });
+
+test('repeated categories past the limit are refused, and not left out as free text', async () => {
+  const rows = times(3003, (i) => [`part ${i % 1001}`, i % 7, i]);
+  await expect(prepared(csv(['part', 'x', 'y'], rows))).rejects.toThrow(/"part" has 1,001 different values.*--ignore/);
+});

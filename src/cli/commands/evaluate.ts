@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readOptions } from '../../options/columns.ts';
+import { readOptions } from '../../options/read.ts';
 import { addFlags } from '../flags.ts';
 import type { EvaluateFlags } from '../run-evaluate.ts';
 

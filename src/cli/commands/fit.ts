@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { columnOptions, readOptions } from '../../options/columns.ts';
+import { columnOptions } from '../../options/columns.ts';
 import { largeOptions } from '../../options/large.ts';
 import { flagOf } from '../../options/option.ts';
 import { paperOptions } from '../../options/papers.ts';
+import { readOptions } from '../../options/read.ts';
 import { fitFileOptions, runOptions } from '../../options/run.ts';
 import { searchOptions } from '../../options/search.ts';
 import { addFlags } from '../flags.ts';
@@ -10,7 +11,10 @@ import type { FitFlags } from '../run-fit.ts';
 
 const GROUPS = {
   'Columns:': columnOptions,
-  'Model and goal:': searchOptions,
+  'Model and goal:': {
+    ...searchOptions,
+    relative: { ...searchOptions.relative, off: "measure plain errors, where --from's model measured shares" },
+  },
   'Run:': { ...fitFileOptions, ...runOptions },
   'Reading:': readOptions,
   'Images and mini-batches:': largeOptions,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ReadOptions, readOptions, splitReadOptions } from '../../options/columns.ts';
+import { type ReadOptions, readOptions, splitReadOptions } from '../../options/read.ts';
 import { addFlags } from '../flags.ts';
 
 async function run(modelPath: string, dataPath: string | undefined, flags: ReadOptions & { json?: boolean }) {

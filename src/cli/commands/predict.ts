@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { readOptions } from '../../options/columns.ts';
 import { predictOptions } from '../../options/predict.ts';
+import { readOptions } from '../../options/read.ts';
 import { addFlags } from '../flags.ts';
 import type { PredictFlags } from '../run-predict.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { readOptions } from '../../options/columns.ts';
 import { pruneOptions } from '../../options/prune.ts';
+import { readOptions } from '../../options/read.ts';
 import { addFlags } from '../flags.ts';
 import type { PruneFlags } from '../run-prune.ts';
 

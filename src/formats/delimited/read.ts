@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { checkSize, LIMITS, tooLarge } from '../../data/limits.ts';
 import type { Table } from '../../data/table.ts';
-import type { ReadOptions } from '../../options/columns.ts';
+import type { ReadOptions } from '../../options/read.ts';
 import { Grid } from '../grid/grid.ts';
 import type { Lines } from '../lines.ts';
 import { findDelimiter, namedDelimiter } from './delimiter.ts';

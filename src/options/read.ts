@@ -1,0 +1,28 @@
+import { choice, column, text, toggle, type ValuesOf, whole } from './option.ts';
+
+/** How to read a file. Each is needed only where the file does not show it. */
+export const readOptions = {
+  encoding: text('the text encoding, such as windows-1252 or utf-16le (default: utf-8)', 'NAME'),
+  sheet: {
+    ...column("a workbook's sheet, by name or position from 1"),
+    expected: 'a sheet name or position',
+    argument: text('', 'SHEET').argument,
+  },
+  delimiter: text('what separates cells: one character, tab or space', 'CHAR'),
+  header: whole('the line that names the columns, or 0 if none does', 0),
+  grid: {
+    ...toggle('read a lookup table with one input down its first column and another along its header'),
+    off: 'read the columns as they stand, even under a corner such as "rpm \\ load"',
+  },
+  decimal: choice('the decimal mark', ['point', 'comma']),
+  dates: choice('the order in dates such as 01/02/2024', ['dmy', 'mdy']),
+};
+export type ReadOptions = ValuesOf<typeof readOptions>;
+
+/** Parts a command's flags into those for reading and the rest. */
+export function splitReadOptions<Flags extends ReadOptions>(
+  flags: Flags,
+): [ReadOptions, Omit<Flags, keyof ReadOptions>] {
+  const { encoding, sheet, delimiter, header, grid, decimal, dates, ...rest } = flags;
+  return [{ encoding, sheet, delimiter, header, grid, decimal, dates }, rest];
+}
