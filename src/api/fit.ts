@@ -16,13 +16,14 @@ import { paperMethod } from '../training/papers/method.ts';
 import { checkHooks } from './arguments.ts';
 import type { Model } from './model.ts';
 import { type FitResult, resultOf } from './result.ts';
-import { checkStart } from './start.ts';
+import { continued } from './start.ts';
+import { withToleranceVerdict } from './tolerance.ts';
 
 export interface FitOptions extends FitSettings {
   readonly onProgress?: (progress: Progress) => void;
   /** Aborting ends the fit, which then gives the best model so far. */
   readonly signal?: AbortSignal;
-  /** A model to go on from. Its columns, scaling and networks are kept. */
+  /** A model to go on from. Its columns, scaling and networks are kept, and by default its measure of error. */
   readonly from?: Model;
   /** Where a long run keeps its finished work, such as a `CheckpointFile` of `tightfit/node`. */
   readonly checkpoint?: Checkpoint;
@@ -36,14 +37,14 @@ function checkSize(encoding: Encoding, { hidden }: Recipe): void {
 
 export async function fitOn(platform: Platform, rows: Rows, options: FitOptions = {}): Promise<FitResult> {
   const { onProgress, signal, from, checkpoint, ...settings } = checkHooks(options);
-  const { maxTime, threads, ...recipe } = checkOptions(fitOptions, settings);
-  checkMethodOptions(recipe);
+  const { maxTime, threads, ...given } = checkOptions(fitOptions, settings);
+  checkMethodOptions(given);
   const stopper = new AbortController();
   const stop = () => stopper.abort();
   const monitor = new Monitor({ onProgress, signal: stopper.signal, maxTime });
 
   const { table, targets } = tableOfRows(rows);
-  if (from !== undefined) checkStart(from, table, recipe);
+  const { recipe, notes } = from === undefined ? { recipe: given, notes: [] } : continued(from, table, given);
   const prepared = prepare(table, { target: targets, ...recipe }, from?.data.encoding);
   checkSize(prepared.encoding, recipe);
   if (recipe.loss === 'cross-entropy' && prepared.encoding.output.task === 'regress')
@@ -57,7 +58,9 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);
   try {
-    return resultOf(prepared, await train(prepared, recipe, { monitor, pool, start }), recipe, platform);
+    const trained = await train(prepared, recipe, { monitor, pool, start });
+    const result = resultOf(prepared, { ...trained, notes: [...notes, ...trained.notes] }, recipe, platform);
+    return { ...result, summary: withToleranceVerdict(result.summary, recipe.tolerance) };
   } finally {
     signal?.removeEventListener('abort', stop);
     // After a failure elsewhere, this thread's own task would go on.

@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { fitOn } from '../api/fit.ts';
 import { report as reportOf } from '../api/report.ts';
+import { missesTolerance } from '../api/tolerance.ts';
 import { InputError } from '../core/errors.ts';
 import { counted } from '../core/words.ts';
 import { CheckpointFile } from '../node/checkpoint.ts';
@@ -55,7 +56,7 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
       fitOn(nodePlatform, table, { ...settings, from: start, checkpoint, signal, onProgress }),
     );
     const { model, summary } = result;
-    const missed = summary.stop === 'tolerance-not-met';
+    const missed = missesTolerance(summary, settings.tolerance);
     const saved = await outputs.model.save(modelText(model), !missed && !signal.aborted);
     const resumable = checkpoint.finish(summary) ? checkpoint.path : undefined;
 

@@ -28,3 +28,23 @@ test('cross-entropy on numeric targets is refused in mini-batches too', async ()
   const rows = { x: [1, 2, 3], y: [0.5, 1.5, 4] };
   await expect(fit(rows, { batch: 2, loss: 'cross-entropy' })).rejects.toThrow(/needs classes/);
 });
+
+test('a fit that goes on from a model measures error as that did, unless told otherwise', async () => {
+  const rows = times(20, (i) => ({ x: i, w: 1 + (i % 2), y: 1 + i * i }));
+  const brief = { threads: 1, maxTime: 1e-6 };
+  const aim = { goal: 'worst', relative: true, weight: 'w' };
+  const { model: from } = await fit(rows, { ...brief, ...aim, hidden: 2, target: 'y' });
+  async function next(options, data = rows) {
+    const { model, summary } = await fit(data, { ...brief, from, ...options });
+    return [model.data.provenance.options, summary.relative, summary.notes.filter((note) => /earlier fit/.test(note))];
+  }
+  expect(await next({})).toEqual([aim, true, ['Kept from the earlier fit: --weight w, --goal worst, --relative.']]);
+  const own = { goal: 'average', relative: false };
+  expect(await next(own)).toEqual([{ ...own, weight: 'w' }, false, ['Kept from the earlier fit: --weight w.']]);
+  const unweighted = rows.map(({ x, y }) => ({ x, y }));
+  expect(await next({ method: 'mse' }, unweighted)).toEqual([
+    { method: 'mse', relative: true },
+    true,
+    [expect.stringMatching(/^Kept.*: --relative/), expect.stringMatching(/^Not kept.*: --weight w, --goal worst/)],
+  ]);
+});

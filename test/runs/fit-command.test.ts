@@ -64,6 +64,15 @@ test('--max-time gives a usable model and status 0, however soon it runs out', (
   expect(JSON.parse(tightfit('evaluate t.model.json t.csv --json').stdout).rmse.y).toBeGreaterThan(0);
 });
 
+test.each([
+  [1e-9, 3],
+  [100, 0],
+])('--tolerance %s with --max-time has status %s', (tolerance, expected) => {
+  const { tightfit } = workspace({ 't.csv': curve(50) });
+  const { status, stdout } = tightfit(`fit t.csv --tolerance ${tolerance} --max-time 1e-6 --threads 1`);
+  expect([status, stdout.includes('was not met')]).toEqual([expected, expected === 3]);
+});
+
 test('--from starts at the saved weights, keeps the scaling, and follows the new data', () => {
   const { tightfit, read } = workspace({ 'old.csv': curve(60), 'new.csv': curve(50, 0.5) });
   const fit = (args) => JSON.parse(tightfit(`fit ${args} --effort quick --threads 1 --json`).stdout);
