@@ -166,6 +166,8 @@ test('a closed port, a silent server, a wrong password and a bad address are ref
     [`redis://:sesame@127.0.0.1:${await freePort()}`, /Cannot reach Redis at 127\.0\.0\.1:\d+: .*ECONNREFUSED/],
     [`redis://:sesame@127.0.0.1:${silent.address().port}`, /no answer/],
     [redis.url.replace('open', 'shut'), /WRONGPASS/],
+    [` ${redis.url.replace('open', 'shut')}`, /WRONGPASS/],
+    [redis.url.replace('redis:', 'REDISS:'), /Cannot reach Redis/],
     [redis.url.replace('%2F', '/'), /Percent-encode/],
   ];
   const check = async (command, [url, reason]) => {
@@ -179,4 +181,14 @@ test('a closed port, a silent server, a wrong password and a bad address are ref
     check(['worker'], refusals[0]),
     ...refusals.map((refusal) => check(['sweep', 's.json'], refusal)),
   ]);
+});
+
+test('a worker on another database does not count as one', async () => {
+  const { worker, redis, folder } = await cluster();
+  const other = worker();
+  await other.until(() => other.printed.stderr.includes('Taking'));
+  await sleep(300);
+  const sweep = start(process.execPath, [CLI, 'sweep', 's.json', '--queue', `${redis.url}/2`], { cwd: folder });
+  onTestFinished(() => sweep.kill());
+  await expect.poll(() => sweep.printed.stderr, { timeout: 20_000 }).toContain('Waiting for a worker');
 });

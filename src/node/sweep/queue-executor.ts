@@ -76,10 +76,16 @@ export class QueueExecutor implements Executor {
     );
   }
 
+  /** A server lists the clients of all its databases, and some hosted ones list none. */
+  private async lacksWorkers(): Promise<boolean> {
+    const workers = await this.queue.getWorkers().catch(() => undefined);
+    const own = this.server.connection.options.db;
+    return workers?.every(({ db }) => db !== undefined && Number(db) !== own) ?? false;
+  }
+
   private async coordinate(pending: Map<string, Job>, onDone: (id: string, outcome: Outcome) => void): Promise<void> {
     await this.submit(pending);
-    // Some hosted servers will not list their clients.
-    if ((await this.queue.getWorkersCount().catch(() => undefined)) === 0)
+    if (await this.lacksWorkers())
       this.onNote(`Waiting for a worker. With tightfit ${manifest.version}, run: tightfit worker --queue ADDRESS`);
     while (!this.signal.aborted) {
       const idle = (await this.queue.getJobCountByTypes('waiting', 'active')) === 0;

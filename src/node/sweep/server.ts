@@ -1,5 +1,5 @@
 /** The link to a Redis server, as the coordinator and the workers share it. */
-import type { Redis } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import manifest from '../../../package.json' with { type: 'json' };
 import { InputError } from '../../core/errors.ts';
 
@@ -7,6 +7,7 @@ import { InputError } from '../../core/errors.ts';
 export const QUEUE = `tightfit-${manifest.version}`;
 /** How long the server keeps tables and results that no coordinator has asked for. */
 export const KEEP_SECONDS = 7 * 24 * 3600;
+const DEFAULT_PORT = 6379;
 const CONNECT_MS = 4000;
 const RECONNECT_MS = 500;
 
@@ -30,12 +31,21 @@ async function loadPackages() {
   }
 }
 
-function parseAddress(address: string): { name: string; secrets: string[] } {
+/** ioredis gets these parts and never the text, which it would read by other rules and quote in its errors. */
+export function parseAddress(address: string) {
   try {
-    const { protocol, host, pathname, search, hash, password } = new URL(address);
+    const { protocol, host, hostname, port, pathname, search, hash, username, password } = new URL(address);
+    const options = {
+      host: hostname.replace(/^\[|\]$/g, ''),
+      port: Number(port || DEFAULT_PORT),
+      db: Number(pathname.slice(1)),
+      username: decodeURIComponent(username),
+      password: decodeURIComponent(password),
+      tls: protocol === 'rediss:' ? {} : undefined,
+    } satisfies RedisOptions;
     // An unescaped / ? or # in a password would make a host of the text before it.
     if (/^rediss?:$/.test(protocol) && host && /^(\/\d*)?$/.test(pathname + search + hash))
-      return { name: host, secrets: [password, decodeURIComponent(password)].filter(Boolean) };
+      return { name: host, options, secrets: [password, options.password].filter(Boolean) };
   } catch {
     // The error would quote the address.
   }
@@ -46,13 +56,14 @@ function parseAddress(address: string): { name: string; secrets: string[] } {
 
 /** Fails within seconds if the server cannot be reached. Once reached, a server that is lost is waited for. */
 export async function connect(address: string, onNote: (note: string) => void): Promise<Server> {
-  const { name, secrets } = parseAddress(address);
+  const { name, options, secrets } = parseAddress(address);
   const explain = (error: unknown) => {
     const { message, code } = error as NodeJS.ErrnoException;
     return secrets.reduce((text, secret) => text.replaceAll(secret, '***'), message || String(code)).replace(/\.$/, '');
   };
   const [bullmq, { Redis }] = await loadPackages();
-  const connection = new Redis(address, {
+  const connection = new Redis({
+    ...options,
     maxRetriesPerRequest: null,
     retryStrategy: () => RECONNECT_MS,
     disconnectTimeout: 100,
