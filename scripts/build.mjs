@@ -1,5 +1,6 @@
 // Bundles the package into dist/. With --types, also writes its type declarations.
 import { execSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
@@ -11,6 +12,11 @@ const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((n
 const common = { bundle: true, metafile: true, logLevel: 'warning' };
 const modules = { ...common, external, chunkNames: 'chunks/[name]-[hash]', splitting: true, format: 'esm' };
 const forBrowsers = { platform: 'browser', target: 'es2023' };
+
+const sources = readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.ts'));
+const digest = createHash('sha256').update(JSON.stringify(dependencies));
+for (const name of sources.sort()) digest.update(readFileSync(`src/${name}`));
+const SOURCE_DIGEST = JSON.stringify(digest.digest('hex').slice(0, 16));
 
 rmSync('dist', { recursive: true, force: true });
 const node = await build({
@@ -25,6 +31,7 @@ const node = await build({
   outdir: 'dist',
   platform: 'node',
   target: 'node20.19',
+  define: { SOURCE_DIGEST },
   // The bundled CommonJS packages need these.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url), __filename = import.meta.filename;",

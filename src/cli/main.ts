@@ -12,6 +12,7 @@ import { reproduceCommand } from './commands/reproduce.ts';
 import { sweepCommand } from './commands/sweep.ts';
 import { workerCommand } from './commands/worker.ts';
 import { needsRelaunch, relaunch } from './relaunch.ts';
+import { guardStreams } from './streams.ts';
 
 const commands = [
   fitCommand,
@@ -36,10 +37,7 @@ function exitStatusOf(error: unknown): number {
   return 1;
 }
 
-// A reader that stops early, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? 0 : exitStatusOf(new InputError(`Cannot write the output: ${error.message}.`))),
-);
+guardStreams((error) => exitStatusOf(new InputError(`Cannot write the output: ${error.message}.`)));
 
 const program = new Command('tightfit').description(manifest.description).version(manifest.version).exitOverride();
 program.hook('preAction', async () => (await import('./runtime.ts')).tuneRuntime());

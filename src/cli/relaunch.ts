@@ -1,7 +1,7 @@
 /** Under `ulimit -v`, WebAssembly needs a flag that Node takes only as it starts. */
 import { once } from 'node:events';
 import { addressLimit } from '../node/resources.ts';
-import { SIGNALS } from './signals.ts';
+import { onSignals } from './signals.ts';
 
 /** Bounds are then checked by code, and not by 10 GB of guard addresses round each memory. */
 const FLAG = '--disable-wasm-trap-handler';
@@ -19,8 +19,9 @@ export async function relaunch(): Promise<void> {
   // A child inherits only the standard streams, and so not the pipe of a shell's <(…).
   const args = process.argv.slice(2).map((arg) => arg.replace(/(?<=^|=)\/dev\/fd\//, `/proc/${process.pid}/fd/`));
   const child = fork(process.argv[1], args, { execArgv: [...process.execArgv, FLAG] });
-  for (const name of SIGNALS) process.on(name, () => child.kill(name));
+  const stopListening = onSignals((name) => child.kill(name));
   const [status, signal] = await once(child, 'exit');
-  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+  stopListening();
+  if (signal) process.kill(process.pid, signal);
   process.exitCode = status ?? 1;
 }

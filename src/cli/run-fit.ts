@@ -1,7 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { fitOn } from '../api/fit.ts';
-import { report as reportOf } from '../api/report.ts';
 import { missesTolerance } from '../api/tolerance.ts';
 import { InputError } from '../core/errors.ts';
 import { counted } from '../core/words.ts';
@@ -10,10 +9,13 @@ import { modelText, readModel } from '../node/model-file.ts';
 import { describeSaved, destination, isStream, stemOf } from '../node/output.ts';
 import { nodePlatform } from '../node/platform.ts';
 import { readTable, readTestImages } from '../node/read-table.ts';
+import { reportOnThread } from '../node/report-thread.ts';
+import { realPath } from '../node/whole-file.ts';
 import type { FitSettings } from '../options/fit.ts';
 import { checkOptions, type ValuesOf } from '../options/option.ts';
 import { type ReadOptions, splitReadOptions } from '../options/read.ts';
 import { fitFileOptions } from '../options/run.ts';
+import { isFinished } from './finished.ts';
 import { withProgress } from './progress.ts';
 import { interruptible } from './signals.ts';
 import { errorLines, summaryLines } from './summary.ts';
@@ -31,16 +33,14 @@ async function outputsOf(path: string, { out, report, from, resume, checkpointEv
   const inputs = [path, ...(await imageFiles(path)), ...(from === undefined ? [] : [from])];
   const usual = path === '-' ? 'model.json' : `${stemOf(path)}.model.json`;
   const file = out ?? usual;
-  if (report !== undefined && resolve(report) === resolve(file))
-    throw new InputError(`The report and the model would both be ${file}. Give --report another name.`);
+  const checkpoint = `${isStream(file) ? usual : file}.checkpoint`;
+  for (const [kind, other] of Object.entries({ model: file, checkpoint }))
+    if (report !== undefined && realPath(report) === realPath(other))
+      throw new InputError(`The report and the ${kind} would both be ${other}. Give --report another name.`);
   return {
     model: await destination(file, { named: out !== undefined, inputs }),
     page: report === undefined ? undefined : await destination(report, { named: true, inputs }),
-    checkpoint: new CheckpointFile(`${isStream(file) ? usual : file}.checkpoint`, {
-      resume,
-      every: checkpointEvery,
-      onNote: console.error,
-    }),
+    checkpoint: new CheckpointFile(checkpoint, { resume, every: checkpointEvery, onNote: console.error }),
   };
 }
 
@@ -57,13 +57,14 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
     );
     const { model, summary } = result;
     const missed = missesTolerance(summary, settings.tolerance);
-    const saved = await outputs.model.save(modelText(model), !missed && !signal.aborted);
+    const saved = await outputs.model.save(modelText(model), !missed && isFinished(summary, signal));
     const resumable = checkpoint.finish(summary) ? checkpoint.path : undefined;
 
     // These two can take longer than someone who pressed Ctrl-C will wait.
     const test = signal.aborted ? undefined : testImages && model.evaluate(testImages);
     const title = path === '-' ? undefined : basename(path);
-    const page = signal.aborted ? undefined : await outputs.page?.save(await reportOf(result, table, { title }));
+    const html = outputs.page && (await reportOnThread(result, table, { title }, signal));
+    const page = html === undefined ? undefined : await outputs.page?.save(html);
 
     const startMoved = from !== undefined && resolve(from) === resolve(saved.file);
     const resuming = startMoved ? `--resume --from ${saved.previous}` : '--resume';
@@ -71,11 +72,18 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
       ...summaryLines(summary),
       testImages && test && `Test:       ${errorLines(test).join('; ')} (${counted(testImages.rows, 'image')} of t10k)`,
       `Saved:      ${describeSaved(saved)}`,
-      outputs.page && `Report:     ${page?.file ?? 'not written, since the run was cancelled'}`,
+      outputs.page && `Report:     ${page ? describeSaved(page) : 'not written, since the run was cancelled'}`,
       resumable && `To go on:   run the same command with ${resuming} (${resumable})`,
     ];
-    const account = { ...summary, test, ...saved, report: page?.file, checkpoint: resumable };
+    const account = {
+      ...summary,
+      test,
+      ...saved,
+      report: page?.file,
+      previousReport: page?.previous,
+      checkpoint: resumable,
+    };
     console.log(json ? JSON.stringify(account) : lines.filter(Boolean).join('\n'));
-    if (missed) process.exitCode = 3;
+    if (missed && !signal.aborted) process.exitCode = 3;
   });
 }

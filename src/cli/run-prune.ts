@@ -6,6 +6,7 @@ import { nodePlatform } from '../node/platform.ts';
 import { readTable } from '../node/read-table.ts';
 import type { PruneSettings } from '../options/prune.ts';
 import { type ReadOptions, splitReadOptions } from '../options/read.ts';
+import { isFinished } from './finished.ts';
 import { withProgress } from './progress.ts';
 import { interruptible } from './signals.ts';
 import { errorLines, summaryLines } from './summary.ts';
@@ -21,7 +22,7 @@ export async function runPrune(modelPath: string, dataPath: string, flags: Prune
     const { model, summary } = await withProgress((onProgress) =>
       pruneOn(nodePlatform, given, table, { ...settings, signal, onProgress }),
     );
-    const saved = await output.save(modelText(model), !signal.aborted);
+    const saved = await output.save(modelText(model), isFinished(summary, signal));
     const { weights, errors } = summary.before;
     const lines = [
       ...summaryLines(summary),

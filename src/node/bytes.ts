@@ -15,18 +15,18 @@ export function fromBytes(bytes: Uint8Array): unknown {
 
 export const digestOfBytes = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
-/** Equal data has an equal digest. That is not so of `toBytes`, which shows how the runtime holds each number. */
-export function digestOf(data: unknown): string {
-  const text = JSON.stringify([data], (_, value) =>
-    ArrayBuffer.isView(value)
-      ? [value.constructor.name, digestOfBytes(new Uint8Array(value.buffer, value.byteOffset, value.byteLength))]
-      : value,
-  );
+/**
+ * Equal data has an equal digest. That is not so of `toBytes`, which shows how the runtime holds each number.
+ * `known` remembers the arrays' digests, for as long as the caller knows that they do not change.
+ */
+export function digestOf(data: unknown, known = new WeakMap<ArrayBufferView, string>()): string {
+  const text = JSON.stringify([data], (_, value) => {
+    if (value instanceof Map || value instanceof Set) return [value.constructor.name, ...value];
+    if (typeof value === 'number' && !Number.isFinite(value)) return ['Number', String(value)];
+    if (!ArrayBuffer.isView(value)) return value;
+    if (!known.has(value))
+      known.set(value, digestOfBytes(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)));
+    return [value.constructor.name, known.get(value)];
+  });
   return digestOfBytes(Buffer.from(text));
-}
-
-/** A short digest that takes only the length of each typed array, so it is cheap however much data there is. */
-export function outlineDigestOf(data: unknown): string {
-  const text = JSON.stringify([data], (_, value) => (ArrayBuffer.isView(value) ? value.byteLength : value));
-  return digestOfBytes(Buffer.from(text)).slice(0, 16);
 }

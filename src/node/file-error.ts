@@ -3,10 +3,10 @@ import { InputError } from '../core/errors.ts';
 
 /** A handler that turns the system's refusal into a message for the user. */
 export const fileError =
-  (verb: string, path: string) =>
+  (verb: string, path: string, wayOut = '') =>
   (error: NodeJS.ErrnoException): never => {
     const reason = error.errno === undefined ? undefined : getSystemErrorMap().get(error.errno)?.[1];
-    throw reason ? new InputError(`Cannot ${verb} ${path}: ${reason}.`) : error;
+    throw reason ? new InputError(`Cannot ${verb} ${path}: ${reason}. ${wayOut}`.trimEnd()) : error;
   };
 
 export function checkPath(path: unknown): void {

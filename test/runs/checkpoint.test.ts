@@ -80,7 +80,7 @@ test("a loop's state replaces the results that it was made from", async () => {
   const { path } = workspace();
   await search(new EagerFile(path('c')));
   const { entries } = unpackCheckpoint(readFileSync(path('c')), 'c');
-  expect(entries.map(({ part }) => part.replace(/\/\w{16}$/, ''))).toEqual([
+  expect(entries.map(({ part }) => part.replace(/\/\w{64}$/, ''))).toEqual([
     'sine/3/0',
     'sine/3/1',
     'sine/3/2',
@@ -123,13 +123,38 @@ test('a checkpoint that cannot be written is reported once, and the run goes on'
   expect([result, notes]).toEqual([await search(), [expect.stringContaining('Cannot write')]]);
 });
 
-test('a result is not reused for another input at the same step', async () => {
+test('a result is not reused for another input at the same step, even one of the same size', async () => {
   const { path } = workspace();
-  const double = { name: 'double', run: async (x) => 2 * x };
-  const run = (inputs, resume) =>
-    new Pool(new Monitor(), undefined, 1, new EagerFile(path('c'), { resume }).open(RUN)).map(double, inputs);
+  let done = 0;
+  const double = { name: 'double', run: async ({ x }) => ++done && 2 * x[0] };
+  const run = (values, resume) =>
+    new Pool(new Monitor(), undefined, 1, new EagerFile(path('c'), { resume }).open(RUN)).map(
+      double,
+      values.map((value) => ({ x: Float64Array.of(value) })),
+    );
   await run([1, 2], false);
-  expect(await run([1, 3], true)).toEqual([2, 6]);
+  expect([await run([1, 3], true), done]).toEqual([[2, 6], 3]);
+});
+
+test.each([0, 1])('runs with one path each keep, resume and remove their own checkpoint: %i start late', (late) => {
+  const { path, folder } = workspace();
+  const key = { step: 0, part: 'state' };
+  const open = (seed, resume = false) => {
+    const file = new EagerFile(path('m.checkpoint'), { resume });
+    file.open({ ...RUN, options: { seed } });
+    return file;
+  };
+  const first = open(0);
+  if (late) first.put(key, 'early');
+  const runs = [first, open(1), open(2)];
+  for (const round of [1, 2]) for (const seed of [1, 0, 2]) runs[seed].put(key, [seed, round]);
+  expect(new Set(runs.map((run) => run.path)).size).toBe(3);
+  runs[1].finish({ stoppedEarly: false });
+  expect(readdirSync(folder)).toHaveLength(2);
+  expect([0, 2].map((seed) => open(seed, true).get(key))).toEqual([
+    [0, 2],
+    [2, 2],
+  ]);
 });
 
 const fixture = () => readFileSync('test/fixtures/version-1.checkpoint');
@@ -141,12 +166,13 @@ test('a checkpoint of version 1 loads', () => {
   expect(fromBytes(entries[3].bytes)).toMatchObject({ state: { round: 3 }, steps: 11 });
 });
 
-test('a checkpoint of tightfit 0.1.0 resumes, from the state of its loop', async () => {
+test("another release's checkpoint opens and is kept, and none of its work is trusted", async () => {
   const [{ path }, notes] = [workspace({ c: fixture() }), []];
   let redone = 0;
   const checkpoint = new EagerFile(path('c'), { resume: true, onNote: (note) => notes.push(note) });
   expect(await search(checkpoint, { onTask: () => redone++ })).toBe(await search());
-  expect([redone, notes]).toEqual([5, [expect.stringContaining('Another version')]]);
+  expect([redone, notes[0]]).toEqual([TASKS, expect.stringContaining('Another version of tightfit (0.1.0)')]);
+  expect(readFileSync(path('c.1'))).toEqual(fixture());
 });
 
 test('a checkpoint that is newer, cut short or changed in any byte is refused', () => {

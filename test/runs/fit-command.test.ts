@@ -44,6 +44,7 @@ test.each([
 test.each([
   ['SIGINT', 130],
   ['SIGTERM', 143],
+  ['SIGHUP', 129],
 ])('%s saves the best model so far, and keeps the old one and the checkpoint', async (signal, expected) => {
   const here = workspace({ 't.csv': curve(2000), 't.model.json': 'old' });
   const { status, stdout } = await (await underWay(here, '--effort thorough --out t.model.json')).kill(signal);
@@ -57,9 +58,19 @@ test.each([
   expect(JSON.parse(here.read('t.model.json')).provenance.stop.code).toBe('cancelled');
 });
 
-test('--max-time gives a usable model and status 0, however soon it runs out', () => {
-  const { tightfit } = workspace({ 't.csv': curve(50) });
-  const { status, stdout } = tightfit('fit t.csv --max-time 1e-6 --json');
+test('Ctrl-C while the report is built ends the run without it', async () => {
+  const { folder, path } = workspace({ 't.csv': curve(50) });
+  const args = 'fit t.csv --max-time 1e-6 --report r.html'.split(' ');
+  const fit = start(process.execPath, [CLI, ...args], { cwd: folder });
+  await fit.until(() => existsSync(path('t.model.json')));
+  expect(await fit.kill('SIGINT')).toMatchObject({ status: 130, stdout: expect.stringContaining('not written') });
+  expect(existsSync(path('r.html'))).toBe(false);
+});
+
+test('--max-time gives a usable model and status 0, however soon it runs out, and keeps the old one', () => {
+  const { tightfit, read } = workspace({ 't.csv': curve(50), 't.model.json': 'good' });
+  const { status, stdout } = tightfit('fit t.csv --max-time 1e-6 --json --out t.model.json');
+  expect(read('t.model.1.json')).toBe('good');
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { stop: 'max-time', stoppedEarly: true }]);
   expect(JSON.parse(tightfit('evaluate t.model.json t.csv --json').stdout).rmse.y).toBeGreaterThan(0);
 });

@@ -7,12 +7,14 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  readFileSync,
   statSync,
   symlinkSync,
 } from 'node:fs';
 import { expect, test } from 'vitest';
 import { destination } from '../../src/node/output.ts';
 import { CLI, csv, times, workspace } from '../support/cli.ts';
+import { tableModel } from '../support/export-models.ts';
 import { start } from '../support/process.ts';
 
 const table = csv(
@@ -63,9 +65,14 @@ test.each([
   ['t.csv --out absent/m.json', /Cannot write absent/],
   ['t.csv --report t.csv', /reads that file/],
   ['t.csv --out m --report ./m', /both be m/],
+  ['t.csv --out m --report here/m', /model would both be m/],
+  ['t.csv --out m --report dangling', /model would both be m/],
+  ['t.csv --out m --report m.checkpoint', /checkpoint would both be/],
   ['- --out t.csv', /reads that file/],
 ])('fit %s is refused before the data is read', (args, reason) => {
   const { tightfit, read, path } = workspace({ 't.csv': '' });
+  symlinkSync('.', path('here'));
+  symlinkSync('m', path('dangling'));
   const input = openSync(path('t.csv'), 'r');
   const { status, stderr } = tightfit(`fit ${args}`, { stdio: [input] });
   closeSync(input);
@@ -98,4 +105,42 @@ test('a pipe named by --out is written to and not replaced, and a closed standar
     'tightfit-model',
     true,
   ]);
+});
+
+test.each([
+  'predict t.model.json many.csv',
+  'predict t.model.json many.csv --json',
+  'export big.json --to c',
+  'fit --help-all',
+])('%s into a file on a disk that fills is an error', (command) => {
+  const { folder, tightfit } = workspace({
+    't.csv': table,
+    'many.csv': csv(
+      ['x'],
+      times(200, (i) => [i]),
+    ),
+    'big.json': JSON.stringify(tableModel(2)),
+  });
+  if (command.startsWith('predict')) tightfit('fit t.csv --max-time 1e-6 --threads 1');
+  const args = ['-c', `ulimit -f 1; exec "$0" "$1" ${command} > out`, process.execPath, CLI];
+  const { status, stderr } = spawnSync('sh', args, { cwd: folder, encoding: 'utf8' });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/Cannot write the output: .*file too large/)]);
+});
+
+test('runs that began together each keep their model under the name that they report', async () => {
+  const { path, read, folder } = workspace({ 'm.json': 'old' });
+  const runs = await Promise.all(times(3, () => destination(path('m.json'), { named: false, inputs: [] })));
+  const saved = await Promise.all(runs.map((run, at) => run.save(`model ${at}`)));
+  expect(saved.map(({ file }) => readFileSync(file, 'utf8'))).toEqual(['model 0', 'model 1', 'model 2']);
+  expect([read('m.1.json'), readdirSync(folder).length]).toEqual(['old', 4]);
+});
+
+test('only a model replaces a model', async () => {
+  const { path, read } = workspace({ 'm.json': JSON.stringify(tableModel(0)), 'r.html': '<p>old' });
+  const save = async (name, content) => (await destination(path(name), { named: true, inputs: [] })).save(content);
+  expect([await save('r.html', '<p>new'), await save('m.json', '{"new":1}')].map(({ previous }) => previous)).toEqual([
+    undefined,
+    undefined,
+  ]);
+  expect([(await save('m.json', '<p>new')).previous, read('m.1.json')]).toEqual([path('m.1.json'), '{"new":1}']);
 });

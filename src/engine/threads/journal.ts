@@ -4,7 +4,7 @@ import type { Monitor } from '../../core/monitor.ts';
 export interface EntryKey {
   readonly step: number;
   readonly part: string;
-  /** What the result was made from. An entry is found only for an input of the same outline. */
+  /** What the result was made from. An entry is found only for an equal input. */
   readonly input?: unknown;
 }
 

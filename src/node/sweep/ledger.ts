@@ -1,19 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import manifest from '../../../package.json' with { type: 'json' };
 import type { Progress } from '../../core/monitor.ts';
 import { counted } from '../../core/words.ts';
 import { type Job, type Outcome, outcomeSchema } from '../../sweep/job.ts';
 import type { RunJobs } from '../../sweep/sweep.ts';
+import { BUILD } from '../build.ts';
 import { digestOf } from '../bytes.ts';
-import { replaceFile } from '../output.ts';
+import { replaceFile } from '../whole-file.ts';
 import type { Executor } from './executor.ts';
 
 const storedSchema = v.pipe(v.string(), v.parseJson(), outcomeSchema);
 
 /** Equal work has one name, so it cannot be queued or counted twice. */
-const idOf = (job: Job): string => digestOf([manifest.version, job]);
+const idOf = (job: Job): string => digestOf([BUILD, job]);
 
 /** Keeps each finished fit in a file of its own, and runs only the others. A failure is not kept, and so is tried again. */
 export class Ledger {
