@@ -19,34 +19,39 @@ for (const name of sources.sort()) digest.update(readFileSync(`src/${name}`));
 const SOURCE_DIGEST = JSON.stringify(digest.digest('hex').slice(0, 16));
 
 rmSync('dist', { recursive: true, force: true });
-const node = await build({
+const forNode = { platform: 'node', target: 'node20.19', define: { SOURCE_DIGEST } };
+const cli = await build({
   ...modules,
-  entryPoints: {
-    cli: 'src/cli/main.ts',
-    main: 'src/node/main.ts',
-    node: 'src/node/index.ts',
-    methods: 'src/api/methods.ts',
-    worker: 'src/node/worker.ts',
-  },
+  ...forNode,
+  entryPoints: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' },
   outdir: 'dist',
-  platform: 'node',
-  target: 'node20.19',
-  define: { SOURCE_DIGEST },
-  // The bundled CommonJS packages need these.
+  chunkNames: 'cli/[name]-[hash]',
+  // The CLI's CommonJS packages need this. The library must go without, since users' bundlers cannot follow it.
   banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url), __filename = import.meta.filename;",
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
 });
 chmodSync('dist/cli.js', 0o755);
 
-// The browser's worker is carried as a string, so it has all that it needs inside it.
-const worker = await build({
-  ...common,
-  ...forBrowsers,
-  entryPoints: ['src/browser/worker.ts'],
-  minify: true,
-  write: false,
+// The library's workers are carried as strings, so they have all that they need inside them.
+const asString = { ...common, minify: true, write: false };
+const nodeWorker = await build({ ...asString, ...forNode, entryPoints: ['src/node/library/worker.ts'] });
+const embedWorker = {
+  name: 'embed-worker',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /worker-source\.ts$/ }, () => ({ contents: nodeWorker.outputFiles[0].text, loader: 'text' })),
+};
+const library = await build({
+  ...modules,
+  ...forNode,
+  entryPoints: { main: 'src/node/main.ts', node: 'src/node/index.ts', methods: 'src/api/methods.ts' },
+  outdir: 'dist',
+  plugins: [embedWorker],
+  // Its usual entry asks for the optional canvas package, about which webpack warns.
+  alias: { linkedom: 'linkedom/worker' },
 });
+
+const worker = await build({ ...asString, ...forBrowsers, entryPoints: ['src/browser/worker.ts'] });
 const browser = await build({
   ...modules,
   ...forBrowsers,
@@ -55,7 +60,7 @@ const browser = await build({
   define: { WORKER_SOURCE: JSON.stringify(worker.outputFiles[0].text) },
 });
 
-const inputs = [node, worker, browser].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const inputs = [cli, library, worker, browser].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const folders = new Set(inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]));
 const notices = [...folders].filter(Boolean).map((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));

@@ -4,14 +4,17 @@ import type { Model } from '../api/model.ts';
 import { type PruneOptions, type PruneResult, pruneOn } from '../api/prune.ts';
 import type { FitResult } from '../api/result.ts';
 import type { Rows } from '../data/rows.ts';
-import { nodePlatform } from './platform.ts';
 
 export * from '../api/index.ts';
 export type { PruneOptions, PruneResult };
 
+// A program that only predicts never loads the worker's text.
+const platform = async () => (await import('./library/platform.ts')).libraryPlatform;
+
 /** Fits a model to rows, on all cores. */
-export const fit = (rows: Rows, options?: FitOptions): Promise<FitResult> => fitOn(nodePlatform, rows, options);
+export const fit = async (rows: Rows, options?: FitOptions): Promise<FitResult> =>
+  fitOn(await platform(), rows, options);
 
 /** A smaller model that fits these rows as well. */
-export const prune = (model: Model, rows: Rows, options?: PruneOptions): Promise<PruneResult> =>
-  pruneOn(nodePlatform, model, rows, options);
+export const prune = async (model: Model, rows: Rows, options?: PruneOptions): Promise<PruneResult> =>
+  pruneOn(await platform(), model, rows, options);
