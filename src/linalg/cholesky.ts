@@ -1,5 +1,4 @@
-import { roundUp } from '../core/arrays.ts';
-import { PANEL } from './kernels.ts';
+import { factorInPlace, invertFactor, logDeterminantOf, solveInPlace } from './in-place.ts';
 import { gramOf, type Matrix } from './matrix.ts';
 import { type Padded, type Scratch, scratch } from './scratch.ts';
 import { asSymmetric, type Symmetric } from './symmetric.ts';
@@ -23,13 +22,9 @@ export class Cholesky {
     const { size, stride } = this.matrix;
     const source = this.matrix.upper();
     this.held = scratch([size, size], [1, size + 1]);
-    const { matrices, kernels, heap } = this.held;
-    const [upper] = matrices;
-    upper.write(heap, source, stride);
-    if (this.shift) for (let i = 0; i < size; i++) heap[upper.address(i, i) / 8] += this.shift[i];
-    kernels.factor(upper.at, upper.step, size);
-    // Solving takes two rows at a time, so an odd size gains a row of the identity.
-    for (let i = 0; size % 2 && i <= size; i++) heap[upper.address(i, size) / 8] = Number(i === size);
+    const [upper] = this.held.matrices;
+    upper.write(this.held.heap, source, stride);
+    factorInPlace(this.held, upper, this.shift);
     return Number.isFinite(this.logDeterminant());
   }
 
@@ -44,22 +39,19 @@ export class Cholesky {
 
   /** A⁻¹ b. */
   solve(b: Float64Array): Float64Array {
-    const { matrices, kernels, heap } = this.resident();
-    const [upper, vector] = matrices;
-    heap.set(b, vector.at / 8);
-    heap[vector.at / 8 + b.length] = 0;
-    kernels.solve(upper.at, upper.step, roundUp(b.length, 2), vector.at);
-    return heap.slice(vector.at / 8, vector.at / 8 + b.length);
+    const held = this.resident();
+    return solveInPlace(held, held.matrices[0], held.matrices[1], b);
   }
 
   private whitened(b?: Matrix): { target: Padded; heap: Float64Array } {
     const { size } = this.matrix;
-    const { matrices, kernels, heap } = this.resident(b?.columns ?? size);
+    const held = this.resident(b?.columns ?? size);
+    const { matrices, kernels, heap } = held;
     const [upper, , target] = matrices;
-    if (b) target.write(heap, b.data);
-    else target.clear(heap);
-    for (let i = 0; !b && i < size; i++) heap[target.address(i, i) / 8] = 1;
-    kernels.whiten(upper.at, upper.step, size, target.at, target.step, b ? b.columns : PANEL, Number(!b));
+    if (b) {
+      target.write(heap, b.data);
+      kernels.whiten(upper.at, upper.step, size, target.at, target.step, b.columns, 0);
+    } else invertFactor(held, upper, target);
     return { target, heap };
   }
 
@@ -86,8 +78,6 @@ export class Cholesky {
 
   logDeterminant(): number {
     const { matrices, heap } = this.resident();
-    let total = 0;
-    for (let i = 0; i < this.matrix.size; i++) total += 2 * Math.log(heap[matrices[0].address(i, i) / 8]);
-    return total;
+    return logDeterminantOf(heap, matrices[0]);
   }
 }

@@ -1,3 +1,4 @@
+import { addGram, DEPTH_PIECE } from './in-place.ts';
 import { type Matrix, scratch } from './scratch.ts';
 
 import { dot } from './vector.ts';
@@ -54,11 +55,6 @@ export function columnSquares({ rows, columns, data }: Matrix): Float64Array {
   return result;
 }
 
-// Long sums are taken in pieces that stay in the cache.
-const DEPTH_PIECE = 256;
-/** The rows of a triangle that are multiplied together. */
-const BAND = 16;
-
 /** A · B. */
 export function multiply(a: Matrix, b: Matrix): Matrix {
   const { matrices, kernels, heap } = scratch([a.rows, a.columns], [b.rows, b.columns], [a.rows, b.columns]);
@@ -77,18 +73,14 @@ export function multiply(a: Matrix, b: Matrix): Matrix {
 /** Aᵀ · A, at half the cost of a product. */
 export function gramOf(a: Matrix): Matrix {
   const size = a.columns;
-  const { matrices, kernels, heap } = scratch([Math.min(a.rows, DEPTH_PIECE), size], [size, size]);
-  const [piece, result] = matrices;
-  result.clear(heap);
+  const held = scratch([Math.min(a.rows, DEPTH_PIECE), size], [size, size]);
+  const [piece, result] = held.matrices;
+  result.clear(held.heap);
   for (let from = 0; from < a.rows; from += DEPTH_PIECE) {
     const depth = Math.min(DEPTH_PIECE, a.rows - from);
-    piece.write(heap, a.data.subarray(from * size, (from + depth) * size));
-    for (let row = 0; row < size; row += BAND) {
-      const [c, own, rows] = [result.address(row, row), piece.address(0, row), Math.min(BAND, size - row)];
-      kernels.multiply(c, result.step, own, 8, piece.step, own, piece.step, rows, depth, size - row, 1, 1);
-    }
+    piece.write(held.heap, a.data.subarray(from * size, (from + depth) * size));
+    addGram(held, result, piece, [0, depth, size]);
   }
-  const gram = result.read(heap);
-  for (let i = 0; i < size; i++) for (let j = 0; j < i; j++) gram.data[i * size + j] = gram.data[j * size + i];
-  return gram;
+  result.mirror(held.heap);
+  return result.read(held.heap);
 }

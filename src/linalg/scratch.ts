@@ -52,6 +52,19 @@ export class Padded {
       }
   }
 
+  clearPadding(heap: Float64Array): void {
+    for (let row = 0; row < this.rows; row++)
+      heap.fill(0, this.address(row, this.columns) / 8, this.address(row + 1) / 8);
+  }
+
+  /** Copies the upper triangle of a square matrix onto the lower one. */
+  mirror(heap: Float64Array): void {
+    const [start, stride] = [this.at >> 3, this.step >> 3];
+    for (let row = 1; row < this.rows; row++)
+      for (let to = start + row * stride, end = to + row, from = start + row; to < end; to++, from += stride)
+        heap[to] = heap[from];
+  }
+
   /** Its own numbers, padding and all, without a copy. */
   view(heap: Float64Array): Float64Array {
     return heap.subarray(this.at / 8, this.address(this.rows) / 8);
@@ -70,11 +83,13 @@ export interface Scratch {
   readonly matrices: readonly Padded[];
   readonly kernels: Callable<'multiply' | 'factor' | 'whiten' | 'solve'>;
   readonly heap: Float64Array;
+  /** For other programs to run on. */
+  readonly memory: WebAssembly.Memory;
   /** False once the memory has been laid out again. */
   isCurrent(): boolean;
 }
 
-let shared: (Pick<Scratch, 'kernels' | 'heap'> & { readonly memory: WebAssembly.Memory }) | undefined;
+let shared: Pick<Scratch, 'kernels' | 'heap' | 'memory'> | undefined;
 let layouts = 0;
 
 /** Lays out matrices of these shapes. They last until the next call. */
@@ -87,5 +102,5 @@ export function scratch(...shapes: (readonly [rows: number, columns: number])[])
     shared = { memory, kernels, heap: new Float64Array(memory.buffer) };
   }
   const own = ++layouts;
-  return { matrices, kernels: shared.kernels, heap: shared.heap, isCurrent: () => own === layouts };
+  return { matrices, ...shared, isCurrent: () => own === layouts };
 }

@@ -23,30 +23,42 @@ interface Rows {
 const cell = ({ at, step }: Rows, row: Int, column: Int) => plus(plus(at, times(row, step)), times(column, v.bytes));
 const scalar = (value: number) => v.lane(v.constant(value), 0);
 
+/** So many rows are updated together, which keeps a large matrix's operands in the cache. */
+const BLOCK = 96;
+
 /**
- * Forward substitution with Uᵀ on the rows of `target`, a panel of rows at a time. The factorisation is the same
- * recurrence with U as its own target. `span` gives the first column that a panel needs, and how many.
+ * Forward substitution with Uᵀ on the rows of `target`, in blocks and then panels of rows. The factorisation is the
+ * same recurrence with U as its own target. `span` gives the first column that rows from `row` on need from the panel
+ * at `source` and those before it, and how many.
  */
 function substitute(
   multiply: Kernel,
   [upper, target, size]: [Rows, Rows, Int],
-  span: (panel: Int) => [from: Int, count: Int],
+  span: (row: Int, source: Int) => [from: Int, count: Int],
   pivot: (diagonal: Value) => Value,
 ): void {
-  loop(0, size, PANEL, (panel) => {
-    const [from, count] = span(panel).map(hold);
-    const end = hold(smaller(plus(panel, PANEL), size));
-    const eliminate = (row: Int, rows: Int, first: Int) => {
-      const [c, a, b] = [cell(target, row, from), cell(upper, first, row), cell(target, first, from)];
-      const depth = minus(row, first);
-      call(multiply, c, target.step, a, v.bytes, upper.step, b, target.step, rows, depth, count, scalar(-1), scalar(1));
-    };
-    eliminate(panel, minus(end, panel), 0);
-    loop(panel, end, 1, (row) => {
-      eliminate(row, 1, panel);
-      const factor = hold(v.div(v.constant(1), pivot(v.loadSplat(cell(upper, row, row)))));
-      const start = hold(cell(target, row, from));
-      loop(start, plus(start, times(count, v.bytes)), VECTOR_BYTES, (at) => v.store(at, 0, v.mul(v.load(at), factor)));
+  function eliminate([row, end]: Int[], [first, last]: Int[], [from, count]: Int[]): void {
+    const [c, a, b] = [cell(target, row, from), cell(upper, first, row), cell(target, first, from)];
+    const [rows, depth] = [minus(end, row), minus(last, first)];
+    call(multiply, c, target.step, a, v.bytes, upper.step, b, target.step, rows, depth, count, scalar(-1), scalar(1));
+  }
+  loop(0, size, BLOCK, (block) => {
+    const blockEnd = hold(smaller(plus(block, BLOCK), size));
+    loop(0, block, BLOCK, (first) =>
+      eliminate([block, blockEnd], [first, plus(first, BLOCK)], span(block, plus(first, BLOCK - PANEL))),
+    );
+    loop(block, blockEnd, PANEL, (panel) => {
+      const [from, count] = span(panel, panel).map(hold);
+      const end = hold(smaller(plus(panel, PANEL), size));
+      eliminate([panel, end], [block, panel], [from, count]);
+      loop(panel, end, 1, (row) => {
+        eliminate([row, plus(row, 1)], [panel, row], [from, count]);
+        const factor = hold(v.div(v.constant(1), pivot(v.loadSplat(cell(upper, row, row)))));
+        const start = hold(cell(target, row, from));
+        loop(start, plus(start, times(count, v.bytes)), VECTOR_BYTES, (at) =>
+          v.store(at, 0, v.mul(v.load(at), factor)),
+        );
+      });
     });
   });
 }
@@ -95,7 +107,7 @@ export const triangularProgram = programs<void, 'factor' | 'whiten' | 'solve'>((
   return {
     /** A matrix that is not positive definite leaves a diagonal that is not all positive. */
     factor: kernel({ at: 'i32', step: 'i32', size: 'i32' }, ({ size, ...upper }) =>
-      substitute(multiply, [upper, upper, size], (panel) => [panel, minus(size, panel)], v.sqrt),
+      substitute(multiply, [upper, upper, size], (row) => [row, minus(size, row)], v.sqrt),
     ),
     /** Replaces B by U⁻ᵀB. With a `growth` of 1, each panel has its own columns too, which suits the identity. */
     whiten: kernel(
@@ -104,7 +116,7 @@ export const triangularProgram = programs<void, 'factor' | 'whiten' | 'solve'>((
         substitute(
           multiply,
           [upper, { at: b, step: bStep }, size],
-          (panel) => [0, plus(columns, times(growth, panel))],
+          (_, source) => [0, plus(columns, times(growth, source))],
           (diagonal) => diagonal,
         ),
     ),
