@@ -1,7 +1,7 @@
 import { argMax } from '../core/arrays.ts';
 import { targetNames } from '../data/encoding.ts';
-import type { Predictive } from '../engine/predict/columns.ts';
 import { type RowPredictor, rowPredictor } from '../engine/predict/row.ts';
+import type { Predictive } from '../model/lower.ts';
 import type { InputReader, InputRow } from './predict-inputs.ts';
 import { blankPrediction, type Prediction } from './predict-outputs.ts';
 

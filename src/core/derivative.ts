@@ -17,6 +17,8 @@ export function derivative(node: Formula, name: string): Formula {
       return div(sub(da, mul(node, db)), b);
     case 'max':
       return add(db, mul(greater(a, b), sub(da, db)));
+    case 'min':
+      return add(db, mul(greater(b, a), sub(da, db)));
     case 'greater':
     case 'equal':
       return formula(0);

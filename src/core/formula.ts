@@ -16,6 +16,7 @@ const operations = {
   mul: (a: number, b: number) => a * b,
   div: (a: number, b: number) => a / b,
   max: Math.max,
+  min: Math.min,
   greater: (a: number, b: number) => Number(a > b),
   equal: (a: number, b: number) => Number(a === b),
   /** The first operand or, where it is NaN, the second. */
@@ -56,6 +57,7 @@ export const sub = (a: Term, b: Term): Formula => (isConstant(b, 0) ? formula(a)
 export const div = (a: Term, b: Term): Formula => (isConstant(b, 1) ? formula(a) : binary('div')(a, b));
 export const square = (a: Term): Formula => mul(a, a);
 export const max = binary('max');
+export const min = binary('min');
 export const greater = binary('greater');
 export const equal = binary('equal');
 export const orElse = binary('orElse');
@@ -78,4 +80,13 @@ export function evaluator(node: Formula, names: readonly string[]): (values: Arr
   const apply: (a: number, b: number) => number = operations[node.op];
   const [first, second] = node.args.map((arg) => evaluator(arg, names));
   return second ? (values) => apply(first(values), second(values)) : (values) => apply(first(values), 0);
+}
+
+/** The same for a formula of one variable. */
+export function functionOf(node: Formula, name: string): (value: number) => number {
+  const [compute, cell] = [evaluator(node, [name]), new Float64Array(1)];
+  return (value) => {
+    cell[0] = value;
+    return compute(cell);
+  };
 }

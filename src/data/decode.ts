@@ -1,11 +1,5 @@
-import type { Encoding, NumberTarget } from './encoding.ts';
-
-function unscale(targets: readonly NumberTarget[], outputs: Float64Array, decoded: Float64Array): void {
-  for (let j = 0; j < targets.length; j++) {
-    const { centre, scale } = targets[j];
-    for (let at = j; at < outputs.length; at += targets.length) decoded[at] = centre + scale * outputs[at];
-  }
-}
+import { functionOf } from '../core/formula.ts';
+import { type Encoding, RAW, targetValue } from './encoding.ts';
 
 /** Class probabilities, row by row. */
 export function softmax(
@@ -28,12 +22,17 @@ export function softmax(
 }
 
 /** Turns network outputs, row by row, into targets in raw units or into class probabilities, in place if asked. */
-export function decodeOutputs(
-  { output }: Encoding,
-  outputs: Float64Array,
-  decoded: Float64Array = new Float64Array(outputs.length),
-): Float64Array {
-  if (output.task === 'regress') unscale(output.targets, outputs, decoded);
-  else softmax(outputs, output.classes.length, output.gain, decoded);
-  return decoded;
+export type Decoder = (outputs: Float64Array, decoded?: Float64Array) => Float64Array;
+
+export function decoderOf({ output }: Pick<Encoding, 'output'>): Decoder {
+  if (output.task === 'classify')
+    return (outputs, decoded) => softmax(outputs, output.classes.length, output.gain, decoded);
+  const values = output.targets.map((target) => functionOf(targetValue(target), RAW));
+  return (outputs, decoded = new Float64Array(outputs.length)) => {
+    for (let j = 0; j < values.length; j++)
+      for (let at = j; at < outputs.length; at += values.length) decoded[at] = values[j](outputs[at]);
+    return decoded;
+  };
 }
+
+export const decodeOutputs = (encoding: Encoding, outputs: Float64Array): Float64Array => decoderOf(encoding)(outputs);

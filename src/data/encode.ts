@@ -1,6 +1,7 @@
-import { evaluator, type Formula } from '../core/formula.ts';
+import { derivative } from '../core/derivative.ts';
+import { type Formula, functionOf } from '../core/formula.ts';
 import type { Dataset } from './dataset.ts';
-import { type Encoding, features, outputWidth, RAW } from './encoding.ts';
+import { type Encoding, features, outputWidth, RAW, scaledValue } from './encoding.ts';
 import type { RawColumns } from './match.ts';
 
 /** Labelled rows in raw units. */
@@ -25,18 +26,15 @@ const SHARED_FROM_BYTES = 4e6;
 
 /** Fills one feature's place in rows `from` to `to`. Bytes have so few values that each is computed once. */
 function filler(formula: Formula, values: RawColumns[number], x: Dataset['x'], feature: number, width: number) {
-  const [compute, cell] = [evaluator(formula, [RAW]), new Float64Array(1)];
+  const compute = functionOf(formula, RAW);
   if (values instanceof Uint8Array && values.length > 256) {
-    const known = Float64Array.from({ length: 256 }, (_, byte) => compute(cell.fill(byte)));
+    const known = Float64Array.from({ length: 256 }, (_, byte) => compute(byte));
     return (from: number, to: number) => {
       for (let row = from; row < to; row++) x[row * width + feature] = known[values[row]];
     };
   }
   return (from: number, to: number) => {
-    for (let row = from; row < to; row++) {
-      cell[0] = values[row];
-      x[row * width + feature] = compute(cell);
-    }
+    for (let row = from; row < to; row++) x[row * width + feature] = compute(values[row]);
   };
 }
 
@@ -60,11 +58,13 @@ export function encode(encoding: Encoding, examples: Examples, options: EncodeOp
   const errorScales = options.relative ? new Float64Array(rows * outputs) : undefined;
   if (output.task === 'classify') for (let row = 0; row < rows; row++) y[row * outputs + targets[0][row]] = 1;
   else
-    output.targets.forEach(({ centre, scale }, j) => {
-      for (let row = 0; row < rows; row++) {
-        y[row * outputs + j] = scale > 0 ? (targets[j][row] - centre) / scale : 0;
-        if (errorScales) errorScales[row * outputs + j] = scale / Math.abs(targets[j][row]);
-      }
+    output.targets.forEach((target, j) => {
+      const formula = scaledValue(target);
+      if (target.scale > 0) filler(formula, targets[j], y, j, outputs)(0, rows);
+      if (!errorScales) return;
+      const slope = target.scale > 0 ? functionOf(derivative(formula, RAW), RAW) : () => Infinity;
+      for (let row = 0; row < rows; row++)
+        errorScales[row * outputs + j] = 1 / Math.abs(slope(targets[j][row]) * targets[j][row]);
     });
   const x = encodeInputs(encoding, examples.inputs, rows, options.single);
   return { rows, inputs: rows > 0 ? x.length / rows : features(encoding).length, outputs, x, y, weights, errorScales };

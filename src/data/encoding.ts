@@ -1,6 +1,7 @@
 /** How raw columns become a network's inputs, and its outputs become raw targets. A model carries this. */
 import * as v from 'valibot';
-import { div, equal, type Formula, orElse, sub, variable } from '../core/formula.ts';
+import { add, div, equal, type Formula, max, min, mul, orElse, sub, variable } from '../core/formula.ts';
+import { coversRange, type Range, restored, type Transform, transformed, transformSchema } from './transform.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const scale = v.pipe(finite, v.minValue(0));
@@ -12,6 +13,8 @@ const numberInput = v.strictObject({
   /** The trained range. */
   min: finite,
   max: finite,
+  /** It comes before `centre` and `scale`. */
+  transform: v.optional(transformSchema),
   centre: finite,
   /** 0 for a column that the network does not read. */
   scale,
@@ -19,16 +22,37 @@ const numberInput = v.strictObject({
   fill: finite,
   /** Whether the network is also told that the value was missing. */
   indicator: v.boolean(),
+  /** Set where the values are dates, counted in days as a spreadsheet counts them. */
+  date: v.optional(v.literal(true)),
 });
 const categoryInput = v.strictObject({ kind: v.literal('category'), name: v.string(), categories: names });
 
-/** The target is centre + scale · output. */
-const numberTarget = v.strictObject({ name: v.string(), min: finite, max: finite, centre: finite, scale });
+/** The target, after its transform, is centre + scale · output. */
+const numberTarget = v.strictObject({
+  name: v.string(),
+  min: finite,
+  max: finite,
+  transform: v.optional(transformSchema),
+  centre: finite,
+  scale,
+  /** Bounds on every prediction and interval. */
+  atLeast: v.optional(finite),
+  atMost: v.optional(finite),
+});
+
+const isInDomain = <Column extends Range & { transform?: Transform }>() =>
+  v.check<Column, string>(
+    (column) => !column.transform || coversRange(column.transform, column),
+    'the transform does not cover the trained range',
+  );
 
 export const encodingSchema = v.strictObject({
-  inputs: v.pipe(v.array(v.variant('kind', [numberInput, categoryInput])), v.nonEmpty()),
+  inputs: v.pipe(v.array(v.variant('kind', [v.pipe(numberInput, isInDomain()), categoryInput])), v.nonEmpty()),
   output: v.variant('task', [
-    v.strictObject({ task: v.literal('regress'), targets: v.pipe(v.array(numberTarget), v.nonEmpty()) }),
+    v.strictObject({
+      task: v.literal('regress'),
+      targets: v.pipe(v.array(v.pipe(numberTarget, isInDomain())), v.nonEmpty()),
+    }),
     /** The probabilities are softmax(gain · outputs). */
     v.strictObject({ task: v.literal('classify'), name: v.string(), classes: names, gain: finite }),
   ]),
@@ -43,16 +67,37 @@ export type NumberTarget = v.InferOutput<typeof numberTarget>;
 export const RAW = 'raw';
 const raw = variable(RAW);
 
+/** From a column's raw units to the network's. */
+export function scaledValue(column: NumberInput | NumberTarget, value: Formula = raw): Formula {
+  const { transform, centre, scale } = column;
+  return div(sub(transform ? transformed(transform, value, column) : value, centre), scale);
+}
+
+/** From a network's output to a target's raw units. It is the inverse of `scaledValue`, within the bounds. */
+export function targetValue(target: NumberTarget, output: Formula = raw): Formula {
+  const { transform, centre, scale, atLeast, atMost } = target;
+  const unscaled = add(centre, mul(scale, output));
+  const value = transform ? restored(transform, unscaled, target) : unscaled;
+  const raised = atLeast === undefined ? value : max(value, atLeast);
+  return atMost === undefined ? raised : min(raised, atMost);
+}
+
 /** The network inputs that one column gives. */
 export function featuresOf(input: InputEncoding): Formula[] {
   if (input.kind === 'category')
     return input.categories.length > 1 ? input.categories.map((_, i) => equal(raw, i)) : [];
-  const scaled = div(sub(orElse(raw, input.fill), input.centre), input.scale);
+  const scaled = scaledValue(input, orElse(raw, input.fill));
   return [...(input.scale > 0 ? [scaled] : []), ...(input.indicator ? [sub(1, equal(raw, raw))] : [])];
 }
 
+/** A formula whose one variable, `RAW`, stands for the value at position `input`. */
+export interface Mapping {
+  readonly input: number;
+  readonly formula: Formula;
+}
+
 /** Every network input, in order, with the position of the column that it reads. */
-export const features = (encoding: Encoding): { input: number; formula: Formula }[] =>
+export const features = (encoding: Encoding): Mapping[] =>
   encoding.inputs.flatMap((column, input) => featuresOf(column).map((formula) => ({ input, formula })));
 
 export const outputWidth = ({ output }: Encoding): number =>

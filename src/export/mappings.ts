@@ -1,6 +1,6 @@
 /** The formulas on either side of the networks, and the runs of them that one loop or one tensor can compute. */
-import { add, type Formula, mul, variable } from '../core/formula.ts';
-import { type NumberTarget, RAW } from '../data/encoding.ts';
+import type { Formula } from '../core/formula.ts';
+import { type NumberTarget, targetValue } from '../data/encoding.ts';
 
 /** A formula whose one variable, `RAW`, stands for the value at position `input`. */
 export interface Mapping {
@@ -10,7 +10,7 @@ export interface Mapping {
 
 /** From the mean of the networks' outputs to raw units. */
 export const targetMappings = (targets: readonly NumberTarget[]): Mapping[] =>
-  targets.map(({ centre, scale }, input) => ({ input, formula: add(centre, mul(scale, variable(RAW))) }));
+  targets.map((target, input) => ({ input, formula: targetValue(target) }));
 
 function shapeOf(node: Formula): string {
   return 'args' in node ? `${node.op}(${node.args.map(shapeOf)})` : node.op;

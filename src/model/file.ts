@@ -10,19 +10,26 @@ import { uncertaintySchema, unpackRoot } from './uncertainty.ts';
 import { packedWeightsSchema, packWeights, unpackWeights } from './weights.ts';
 
 const FORMAT = 'tightfit-model';
-const VERSION = 1;
+/** Version 2 only adds keys, so the same schema reads both. */
+const VERSION = 2;
 
 const headSchema = v.object({ format: v.literal(FORMAT), version: v.pipe(v.number(), v.integer(), v.minValue(1)) });
+const mixSchema = v.array(v.array(v.pipe(v.number(), v.finite())));
+const memberSchema = v.strictObject({
+  network: networkSchema,
+  weights: packedWeightsSchema,
+  mix: v.optional(mixSchema),
+});
 const fileSchema = v.strictObject({
   ...headSchema.entries,
   encoding: encodingSchema,
   provenance: provenanceSchema,
-  members: v.pipe(v.array(v.strictObject({ network: networkSchema, weights: packedWeightsSchema })), v.nonEmpty()),
+  members: v.pipe(v.array(memberSchema), v.nonEmpty()),
   uncertainty: v.optional(uncertaintySchema),
 });
 
 export function modelToJson({ encoding, provenance, members, uncertainty }: ModelData): object {
-  const packed = members.map(({ network, weights }) => ({ network, weights: packWeights(weights) }));
+  const packed = members.map(({ network, weights, mix }) => ({ network, weights: packWeights(weights), mix }));
   return { format: FORMAT, version: VERSION, encoding, provenance, members: packed, uncertainty };
 }
 
@@ -36,10 +43,12 @@ function readModel(json: unknown): ModelData {
   const inputs = features(encoding).length;
   const problem = networksProblem(parsed.output.members.map(({ network }) => network));
   if (problem) throw new Error(problem);
-  const members = parsed.output.members.map(({ network, weights }) => {
-    if (sizeOf(network.input) !== inputs || outputCount(network) !== outputWidth(encoding))
+  const members = parsed.output.members.map(({ network, weights, mix }) => {
+    const outputs = outputCount(network);
+    const isMixable = mix?.every(({ length }) => length === outputs) ?? true;
+    if (sizeOf(network.input) !== inputs || (mix?.length ?? outputs) !== outputWidth(encoding) || !isMixable)
       throw new Error("a network's sizes do not match the columns");
-    return { network, weights: unpackWeights(weights, weightCount(network)) };
+    return { network, weights: unpackWeights(weights, weightCount(network)), ...(mix && { mix }) };
   });
   if (uncertainty) unpackRoot(uncertainty, encoding, members);
   return { encoding, provenance, members, uncertainty };

@@ -24,8 +24,11 @@ function layerProblem({ layer, input, output }: PlacedLayer): string | undefined
 }
 
 function networkProblem(network: Network): string | undefined {
-  const placed = placeLayers(network);
-  const values = sizeOf(network.input) + sum(placed.map(({ output }) => sizeOf(output)));
+  const [placed, { basis, input }] = [placeLayers(network), network];
+  if (basis?.kind === 'polynomial' && basis.terms.flat().some((factor) => factor >= sizeOf(input)))
+    return 'a polynomial reads an input that it does not have';
+  const values =
+    sizeOf(input) + (basis ? sizeOf(placed[0].input) : 0) + sum(placed.map(({ output }) => sizeOf(output)));
   return placed.map(layerProblem).find(Boolean) ?? beyond(values, MAX_VALUES, 'unit');
 }
 

@@ -4,6 +4,7 @@
  * Images run row by row and pixel by pixel, with the channels of a pixel together.
  */
 import type { ActivationName } from './activations.ts';
+import type { ProfileName } from './profiles.ts';
 
 export interface Shape {
   readonly height: number;
@@ -48,10 +49,31 @@ export interface DropoutLayer {
   readonly rate: number;
 }
 
+/**
+ * Units that each peak at a centre (see `kernelFactor`). Its weights are each input's steepness, then each input's
+ * share, then the centres, input by input.
+ */
+export interface KernelLayer {
+  readonly kind: 'kernel';
+  readonly units: number;
+  readonly profile: ProfileName;
+}
+
+/** Each unit is the product of the inputs that its term lists. An input may be listed again, for a power. */
+export interface PolynomialLayer {
+  readonly kind: 'polynomial';
+  readonly terms: readonly (readonly number[])[];
+}
+
+/** The layers that descent can train. */
 export type Layer = DenseLayer | ConvolutionLayer | AveragePoolLayer | MaxPoolLayer | DropoutLayer;
+/** These are solved for, not descended on, so they can only be a network's first layer. */
+export type BasisLayer = KernelLayer | PolynomialLayer;
 
 export interface Network {
   readonly input: Shape;
+  /** It comes before the other layers, and its weights before theirs. */
+  readonly basis?: BasisLayer;
   readonly layers: readonly Layer[];
 }
 
@@ -59,6 +81,8 @@ export interface Network {
 export interface Member {
   readonly network: Network;
   readonly weights: Float64Array;
+  /** For each output of the model, what each of the network's counts in it. Absent where they are the same. */
+  readonly mix?: readonly (readonly number[])[];
 }
 
 /** A layer in its place. Weight `i` of unit `u` is at `offset + u * (fanIn + 1) + i`, and `i = fanIn` is the bias. */
@@ -97,8 +121,13 @@ function geometry(layer: Layer, input: Shape): Pick<PlacedLayer, 'output' | 'uni
   }
 }
 
+const basisUnits = (basis: BasisLayer): number => (basis.kind === 'kernel' ? basis.units : basis.terms.length);
+
+export const basisWeights = ({ input, basis }: Network): number =>
+  basis?.kind === 'kernel' ? (2 + basis.units) * sizeOf(input) : 0;
+
 export function placeLayers(network: Network): PlacedLayer[] {
-  let [input, offset] = [network.input, 0];
+  let [input, offset] = [network.basis ? flat(basisUnits(network.basis)) : network.input, basisWeights(network)];
   return network.layers.map((layer) => {
     const placed = { layer, input, offset, ...geometry(layer, input) };
     input = placed.output;
@@ -108,7 +137,7 @@ export function placeLayers(network: Network): PlacedLayer[] {
 }
 
 export const weightCount = (network: Network): number =>
-  placeLayers(network).reduce((count, { units, fanIn }) => count + units * (fanIn + 1), 0);
+  placeLayers(network).reduce((count, { units, fanIn }) => count + units * (fanIn + 1), basisWeights(network));
 
 export const outputCount = (network: Network): number => sizeOf(placeLayers(network).at(-1)?.output ?? network.input);
 
@@ -130,18 +159,20 @@ export function denseNetwork(
 
 /** The layers of a network that has only dense ones, dropout apart; nothing for any other network. */
 export function denseLayers(network: Network): PlacedLayer<DenseLayer>[] | undefined {
+  if (network.basis) return undefined;
   const acting = placeLayers(network).filter(({ layer }) => layer.kind !== 'dropout');
   return acting.every((placed): placed is PlacedLayer<DenseLayer> => placed.layer.kind === 'dense')
     ? acting
     : undefined;
 }
 
-/** "8-20-1", or "28x28x1-28x28x6-14x14x6-…". */
+/** "8-20-1", "8-100 kernel units-1", or "28x28x1-28x28x6-14x14x6-…". */
 export function describeNetwork(network: Network): string {
   const outputs = placeLayers(network).flatMap(({ layer, output }) => (layer.kind === 'dropout' ? [] : [output]));
   const name = ({ height, width, channels }: Shape) =>
     height * width === 1 ? `${channels}` : `${height}x${width}x${channels}`;
-  return [network.input, ...outputs].map(name).join('-');
+  const basis = network.basis ? [`${basisUnits(network.basis)} ${network.basis.kind} units`] : [];
+  return [name(network.input), ...basis, ...outputs.map(name)].join('-');
 }
 
 /** Non-zero weights and biases. */
@@ -165,4 +196,4 @@ export function connectedWeights(network: Network): Uint8Array {
 
 /** The work of one row's forward pass. */
 export const multiplyAdds = (network: Network): number =>
-  placeLayers(network).reduce((count, { output, fanIn }) => count + sizeOf(output) * fanIn, 0);
+  placeLayers(network).reduce((count, { output, fanIn }) => count + sizeOf(output) * fanIn, basisWeights(network));

@@ -5,7 +5,8 @@ import { type Encoding, outputWidth } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
 import { type PrepareOptions, prepare } from '../data/prepare.ts';
 import type { Table } from '../data/table.ts';
-import { type ColumnPredictor, type Predictive, predictColumns } from '../engine/predict/columns.ts';
+import { type ColumnPredictor, predictColumns } from '../engine/predict/columns.ts';
+import type { Predictive } from '../model/lower.ts';
 
 export interface View extends Examples {
   readonly encoding: Encoding;

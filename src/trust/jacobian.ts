@@ -1,27 +1,30 @@
 import { derivative } from '../core/derivative.ts';
-import { evaluator } from '../core/formula.ts';
-import { decodeOutputs } from '../data/decode.ts';
-import { features, outputWidth, RAW } from '../data/encoding.ts';
-import type { Predictive } from '../engine/predict/columns.ts';
-import { addScaled } from '../linalg/vector.ts';
+import { functionOf } from '../core/formula.ts';
+import { decoderOf } from '../data/decode.ts';
+import { RAW } from '../data/encoding.ts';
+import { addScaled, scaled } from '../linalg/vector.ts';
+import { lower, type Predictive } from '../model/lower.ts';
 import { Tape } from './tape.ts';
 
 /** For one row of raw values, the derivatives of each target or class probability with respect to each input. */
 export type RawJacobian = (raw: ArrayLike<number>) => Float64Array[];
 
 /** A category's derivative is 0. That of a missing number is taken at the value that stands in for it. */
-export function rawJacobian({ encoding, members }: Predictive): RawJacobian {
-  const { output } = encoding;
-  const width = outputWidth(encoding);
-  const tapes = members.map((member) => new Tape(member));
-  const compiled = features(encoding).map(({ input, formula }) => ({
+export function rawJacobian(model: Predictive): RawJacobian {
+  const [{ output }, { features, members, decode }] = [model.encoding, lower(model)];
+  const width = decode.length;
+  const tapes = members.map((stages) => new Tape(stages, features.length));
+  const compiled = features.map(({ input, formula }) => ({
     input,
-    value: evaluator(formula, [RAW]),
-    slope: evaluator(derivative(formula, RAW), [RAW]),
+    value: functionOf(formula, RAW),
+    slope: functionOf(derivative(formula, RAW), RAW),
   }));
+  const targetSlopes =
+    output.task === 'regress' ? decode.map(({ formula }) => functionOf(derivative(formula, RAW), RAW)) : [];
+  const probabilities = decoderOf(model.encoding);
   return (raw) => {
-    const x = compiled.map(({ input, value }) => value([raw[input]]));
-    const scales = compiled.map(({ input, slope }) => slope([raw[input]]) / tapes.length);
+    const x = compiled.map(({ input, value }) => value(raw[input]));
+    const scales = compiled.map(({ input, slope }) => slope(raw[input]) / tapes.length);
     const slopes = Array.from({ length: width }, () => new Float64Array(raw.length));
     let outputs: Float64Array = new Float64Array(width);
     for (const tape of tapes) {
@@ -31,8 +34,8 @@ export function rawJacobian({ encoding, members }: Predictive): RawJacobian {
         for (let i = 0; i < deltas.length; i++) own[compiled[i].input] += deltas[i] * scales[i];
       });
     }
-    if (output.task === 'regress') return slopes.map((own, j) => own.map((slope) => slope * output.targets[j].scale));
-    const shares = decodeOutputs(encoding, outputs);
+    if (output.task === 'regress') return slopes.map((own, j) => scaled(own, targetSlopes[j](outputs[j])));
+    const shares = probabilities(outputs);
     const mean = slopes.reduce<Float64Array>(
       (total, own, j) => addScaled(total, shares[j], own),
       new Float64Array(raw.length),

@@ -1,8 +1,10 @@
 /** What a regression model knows about how sure it is of each row, before any calibration. All is in scaled units. */
 import type { NumberTarget } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
-import { ColumnRunner, type Predictive } from '../engine/predict/columns.ts';
+import { ColumnRunner } from '../engine/predict/columns.ts';
 import { type Matrix, zeros } from '../linalg/matrix.ts';
+import type { Predictive } from '../model/lower.ts';
+import { lower } from '../model/lower.ts';
 import { basisOf, type Uncertainty } from '../model/uncertainty.ts';
 import { sizeOf } from '../network/network.ts';
 import { Tape } from './tape.ts';
@@ -28,6 +30,7 @@ export class Probe {
   private readonly runner: ColumnRunner;
   private readonly tape?: Tape;
   private readonly kept: Int32Array;
+  private readonly slopes: Float64Array;
 
   constructor(
     private readonly model: Predictive,
@@ -35,9 +38,11 @@ export class Probe {
     private readonly kind: Pick<Uncertainty, 'basis' | 'relative'>,
   ) {
     const [first] = model.members;
-    this.runner = new ColumnRunner(model);
+    const lowered = lower(model);
+    this.runner = new ColumnRunner(lowered);
+    this.slopes = new Float64Array(kind.basis === 'all-weights' ? first.weights.length : 0);
     ({ kept: this.kept, size: this.size } = basisOf(first, kind.basis));
-    if (kind.basis === 'all-weights') this.tape = new Tape(first);
+    if (kind.basis === 'all-weights') this.tape = new Tape(lowered.members[0], lowered.features.length);
   }
 
   read(columns: RawColumns, rows: number): Reading {
@@ -85,7 +90,7 @@ export class Probe {
     tape.forward(features);
     for (let j = 0; j < this.targets.length; j++) {
       tape.backward(j);
-      const slopes = tape.weightSlopes();
+      const slopes = tape.weightSlopes(this.slopes);
       for (let i = 0; i < kept.length; i++) into[at + j * kept.length + i] = slopes[kept[i]];
     }
   }

@@ -2,7 +2,8 @@
 import { indices, pick, sum } from '../core/arrays.ts';
 import { outputWidth } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
-import { type Predictive, predictColumns } from '../engine/predict/columns.ts';
+import { predictColumns } from '../engine/predict/columns.ts';
+import type { Predictive } from '../model/lower.ts';
 import { placeLayers } from '../network/network.ts';
 import { rawJacobian } from './jacobian.ts';
 import { rowsOf } from './rows.ts';

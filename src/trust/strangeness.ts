@@ -3,7 +3,8 @@
 import { indices } from '../core/arrays.ts';
 import type { NumberTarget } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
-import { type Predictive, predictColumns } from '../engine/predict/columns.ts';
+import { predictColumns } from '../engine/predict/columns.ts';
+import type { Predictive } from '../model/lower.ts';
 import { rowsOf } from './rows.ts';
 
 /** This many widths of its trained range outside it, an input adds the whole variance of the target. */

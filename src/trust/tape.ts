@@ -1,16 +1,75 @@
 /** Derivatives of a member's outputs for one row, by backpropagation through any kind of layer. */
 import { derivative } from '../core/derivative.ts';
-import { evaluator, variable } from '../core/formula.ts';
-import { type Stage, stagesOf } from '../engine/predict/stages.ts';
+import { functionOf, variable } from '../core/formula.ts';
 import { activations } from '../network/activations.ts';
-import { type Member, sizeOf } from '../network/network.ts';
+import { profiles } from '../network/profiles.ts';
+import type { KernelStage, ProductStage, Stage, WindowStage } from '../network/stages.ts';
 
-const sum = new Float64Array(1);
-
-/** A stage, with what one row left in it. */
-class Recorded {
+/** What one row left in a stage. `deltas` are the derivatives of the output with respect to its values. */
+interface Trace {
   readonly values: Float64Array;
-  /** The derivative of the output with respect to each value, and after `backward` to each sum. */
+  readonly deltas: Float64Array;
+}
+
+interface Recorded extends Trace {
+  readonly before: Trace;
+  forward(): void;
+  /** Sets the deltas of the stage before. */
+  backward(): void;
+}
+
+const withSlope = (shape: (typeof activations)['tanh']) => {
+  const value = shape(variable('x'));
+  return [value, derivative(value, 'x')].map((formula) => functionOf(formula, 'x'));
+};
+
+function recordedKernel({ profile, inputs, size }: KernelStage, before: Trace): Recorded {
+  const [values, deltas] = [new Float64Array(size), new Float64Array(size)];
+  const [fall, slope] = withSlope(profiles[profile]);
+  const logSlopes = inputs.map(() => new Float64Array(size));
+  return {
+    values,
+    deltas,
+    before,
+    forward() {
+      values.fill(1);
+      inputs.forEach(({ at, steepness, share, centres }, i) => {
+        for (let unit = 0; unit < size; unit++) {
+          const distance = (before.values[at] - centres[unit]) * steepness;
+          const factor = 1 + share * (fall(distance) - 1);
+          values[unit] *= factor;
+          logSlopes[i][unit] = factor && (share * steepness * slope(distance)) / factor;
+        }
+      });
+    },
+    backward() {
+      before.deltas.fill(0);
+      for (const [i, { at }] of inputs.entries())
+        for (let unit = 0; unit < size; unit++) before.deltas[at] += deltas[unit] * values[unit] * logSlopes[i][unit];
+    },
+  };
+}
+
+function recordedProducts({ terms, size }: ProductStage, before: Trace): Recorded {
+  const [values, deltas] = [new Float64Array(size), new Float64Array(size)];
+  const productOf = (factors: readonly number[], without = -1) =>
+    factors.reduce((product, at, place) => (place === without ? product : product * before.values[at]), 1);
+  return {
+    values,
+    deltas,
+    before,
+    forward: () => values.set(terms.map((factors) => productOf(factors))),
+    backward() {
+      before.deltas.fill(0);
+      for (const [unit, factors] of terms.entries())
+        for (const [place, at] of factors.entries()) before.deltas[at] += deltas[unit] * productOf(factors, place);
+    },
+  };
+}
+
+/** After `backward`, its deltas are with respect to the sums. */
+class RecordedWindows implements Recorded {
+  readonly values: Float64Array;
   readonly deltas: Float64Array;
   private readonly slopes: Float64Array;
   /** For a maximum, which input it took. */
@@ -19,18 +78,16 @@ class Recorded {
   private readonly slope;
 
   constructor(
-    readonly stage: Stage,
-    readonly before: { readonly values: Float64Array; readonly deltas: Float64Array },
+    readonly stage: WindowStage,
+    readonly before: Trace,
   ) {
     [this.values, this.deltas, this.slopes] = [0, 1, 2].map(() => new Float64Array(stage.size));
     this.taken = new Int32Array(stage.size);
-    const activation = activations[stage.activation](variable('x'));
-    this.activate = evaluator(activation, ['x']);
-    this.slope = evaluator(derivative(activation, 'x'), ['x']);
+    [this.activate, this.slope] = withSlope(activations[stage.activation]);
   }
 
   forward(): void {
-    const { from, to, window, units, combine } = this.stage;
+    const { from, to, window, units, kind } = this.stage;
     const inputs = this.before.values;
     for (let pixel = 0; pixel < from.length; pixel++)
       for (let unit = 0; unit < units.length; unit++) {
@@ -38,19 +95,18 @@ class Recorded {
         const corner = from[pixel] + channel;
         const at = to[pixel] + unit;
         let total = bias;
-        if (combine === 'sum') for (let i = 0; i < window.length; i++) total += weights[i] * inputs[corner + window[i]];
+        if (kind === 'sum') for (let i = 0; i < window.length; i++) total += weights[i] * inputs[corner + window[i]];
         else {
           this.taken[at] = corner + window.reduce((a, b) => (inputs[corner + b] > inputs[corner + a] ? b : a));
           total = inputs[this.taken[at]];
         }
-        sum[0] = total;
-        this.values[at] = this.activate(sum);
-        this.slopes[at] = this.slope(sum);
+        this.values[at] = this.activate(total);
+        this.slopes[at] = this.slope(total);
       }
   }
 
   backward(): void {
-    const { from, to, window, units, combine } = this.stage;
+    const { from, to, window, units, kind } = this.stage;
     const earlier = this.before.deltas.fill(0);
     for (let pixel = 0; pixel < from.length; pixel++)
       for (let unit = 0; unit < units.length; unit++) {
@@ -59,24 +115,26 @@ class Recorded {
         const at = to[pixel] + unit;
         this.deltas[at] *= this.slopes[at];
         const delta = this.deltas[at];
-        if (combine === 'max') earlier[this.taken[at]] += delta;
+        if (kind === 'max') earlier[this.taken[at]] += delta;
         else if (delta !== 0) for (let i = 0; i < window.length; i++) earlier[corner + window[i]] += delta * weights[i];
       }
   }
 }
 
-export class Tape {
-  private readonly input: Recorded['before'];
-  private readonly stages: Recorded[] = [];
-  private readonly output: Recorded['before'];
-  private readonly slopes: Float64Array;
+function recorded(stage: Stage, before: Trace): Recorded {
+  if (stage.kind === 'kernel') return recordedKernel(stage, before);
+  return stage.kind === 'product' ? recordedProducts(stage, before) : new RecordedWindows(stage, before);
+}
 
-  constructor(member: Member) {
-    const size = sizeOf(member.network.input);
+export class Tape {
+  private readonly input: Trace;
+  private readonly stages: Recorded[] = [];
+  private readonly output: Trace;
+
+  constructor(stages: readonly Stage[], size: number) {
     this.input = { values: new Float64Array(size), deltas: new Float64Array(size) };
-    for (const stage of stagesOf(member)) this.stages.push(new Recorded(stage, this.stages.at(-1) ?? this.input));
+    for (const stage of stages) this.stages.push(recorded(stage, this.stages.at(-1) ?? this.input));
     this.output = this.stages.at(-1) ?? this.input;
-    this.slopes = new Float64Array(member.weights.length);
   }
 
   /** The outputs for one row of features. Like all arrays here, they last until the next call. */
@@ -94,8 +152,7 @@ export class Tape {
   }
 
   /** After `backward`, the derivative with respect to the weights of a dense network. */
-  weightSlopes(): Float64Array {
-    const { slopes } = this;
+  weightSlopes(slopes: Float64Array): Float64Array {
     let at = 0;
     for (const { deltas, before } of this.stages)
       for (let unit = 0; unit < deltas.length; unit++) {

@@ -10,6 +10,7 @@ const operations: Record<Operation, (v: Lanes, a: Value, b: Value) => Value> = {
   mul: (v, a, b) => v.mul(a, b),
   div: (v, a, b) => v.div(a, b),
   max: (v, a, b) => v.max(a, b),
+  min: (v, a, b) => v.min(a, b),
   greater: (v, a, b) => v.and(v.greater(a, b), v.constant(1)),
   equal: (v, a, b) => v.and(v.equal(a, b), v.constant(1)),
   orElse: (v, a, b) => v.select(v.equal(a, a), a, b),

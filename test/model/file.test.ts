@@ -60,7 +60,7 @@ test('any finite weights come back exactly', () => {
 
 const LAYERS = 'members.0.network.layers';
 test.each([
-  ['version', 2, /version 2 is newer.*Upgrade/],
+  ['version', 3, /version 3 is newer.*Upgrade/],
   ['format', 'other', /not a tightfit model/],
   [`${LAYERS}.2.units`, 9_000_000, /27,000,018 weights, and the limit is 25,000,000/],
   [`${LAYERS}.2.units`, 1e300, /the limit is/],

@@ -14,7 +14,13 @@ test('a regression model of version 1 loads, predicts and gives intervals', asyn
   ];
   const [whole, gappy] = model.predict(rows, { interval: 0.95 });
   expect([whole.y, gappy.y]).toEqual([2.38796084602398, 3.238835093932676].map((y) => expect.closeTo(y, 12)));
-  expect(whole.y_high).toBeGreaterThan(whole.y);
+  // These are what the release that wrote the file gave.
+  expect([whole.y_low, whole.y_high, gappy.y_low, gappy.y_high]).toEqual(
+    [2.355498892178701, 2.420422799869258, 3.2031518762801365, 3.274518311585215].map((end) => expect.closeTo(end, 11)),
+  );
+  const saved = JSON.parse(JSON.stringify(model));
+  expect(saved.version).toBe(2);
+  expect(parseModel(saved)).toEqual(model.data);
 });
 
 test('an image classifier of version 1, with every kind of layer, loads and predicts', async () => {

@@ -8,6 +8,7 @@ import { Layout } from '../../src/engine/predict/layout.ts';
 import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { rowPredictor } from '../../src/engine/predict/row.ts';
 import { denseNetwork, outputCount, placeLayers, sizeOf } from '../../src/network/network.ts';
+import { stagesOf } from '../../src/network/stages.ts';
 import { times } from '../support/cli.ts';
 import { activate, gap, normals, rowOf } from '../support/reference.ts';
 import {
@@ -107,7 +108,7 @@ test('a pruned layer holds, and so reads, only its live weights', () => {
     const [whole, pruned] = [1, 0.1].map((kept) => {
       const layout = new Layout();
       const start = layout.bytes;
-      planMember(layout, randomMember(network, 0, kept), 0);
+      planMember(layout, stagesOf(randomMember(network, 0, kept)), 0);
       return layout.bytes - start;
     });
     expect(pruned / whole).toBeLessThan(0.22);

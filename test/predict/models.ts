@@ -63,7 +63,54 @@ export const lenet5 = {
   ],
 };
 
-export function plainForward({ network, weights }, x) {
+const falls = {
+  gaussian: (d) => Math.exp((-d * d) / 2),
+  matern: (d) => (1 + Math.sqrt(5) * d + (5 * d * d) / 3) * Math.exp(-Math.sqrt(5) * d),
+  exponential: (d) => Math.exp(-d),
+};
+
+function plainBasis({ network: { basis }, weights }, x) {
+  if (basis?.kind !== 'kernel') return basis?.terms.map((term) => term.reduce((all, i) => all * x[i], 1)) ?? x;
+  return times(basis.units, (unit) =>
+    x.reduce((all, value, i) => {
+      const [steepness, share] = [weights[i], weights[x.length + i]];
+      const distance = Math.abs(steepness * (value - weights[2 * x.length + i * basis.units + unit]));
+      return all * (1 - share + share * falls[basis.profile](distance));
+    }, 1),
+  );
+}
+
+export const basisNetwork = (inputs, basis, outputs = 1) => ({ ...denseNetwork([inputs, outputs]), basis });
+
+/** A blend of kernel units, a polynomial and a network, between transforms and within bounds. */
+export function blendedModel(profile = 'gaussian') {
+  const { encoding, provenance } = mixedModel();
+  const [load, metal, size, fixed] = encoding.inputs;
+  const [y, z] = encoding.output.targets;
+  const inputs = [
+    { ...load, transform: { origin: -20, unit: 50, power: 0.5 }, centre: 1, scale: 0.4 },
+    metal,
+    { ...size, transform: { origin: 0, unit: 30, power: 0 }, centre: 0, scale: 2 },
+    fixed,
+  ];
+  const targets = [
+    { ...y, transform: { origin: -1, unit: 5, power: -0.3 }, centre: 1, scale: 0.1, atLeast: 0 },
+    { ...z, min: -20, max: -1, transform: { origin: 0, unit: -4, power: 0 }, centre: 0, scale: 0.5, atMost: -3 },
+  ];
+  const members = [
+    { ...randomMember(basisNetwork(6, { kind: 'kernel', units: 11, profile }), 1), mix: [[1.5], [0.2]] },
+    { ...randomMember(basisNetwork(6, { kind: 'polynomial', terms: [[0], [0, 5], [5, 5, 2]] }), 2), mix: [[0], [2]] },
+    randomMember(denseNetwork([6, 4, 2]), 3),
+  ];
+  return { encoding: { inputs, output: { task: 'regress', targets } }, members, provenance };
+}
+
+export function plainForward(member, x) {
+  const outputs = plainLayers(member, plainBasis(member, Array.from(x)));
+  return member.mix?.map((counts) => counts.reduce((all, count, j) => all + count * outputs[j], 0)) ?? outputs;
+}
+
+function plainLayers({ network, weights }, x) {
   return placeLayers(network).reduce((values, { layer, input, output, offset, fanIn }) => {
     if (layer.kind === 'dropout') return values;
     const pixel = (row, column, channel) =>
@@ -86,5 +133,5 @@ export function plainForward({ network, weights }, x) {
       const window = square((i, j) => pixel(row * layer.size + i, column * layer.size + j, unit));
       return layer.kind === 'max-pool' ? Math.max(...window) : weigh([window.reduce((a, b) => a + b) / window.length]);
     });
-  }, Array.from(x));
+  }, x);
 }

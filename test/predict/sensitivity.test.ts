@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { predictColumns } from '../../src/engine/predict/columns.ts';
 import { denseNetwork } from '../../src/network/network.ts';
+import { stagesOf } from '../../src/network/stages.ts';
 import { rawJacobian } from '../../src/trust/jacobian.ts';
 import { rankInputs } from '../../src/trust/sensitivity.ts';
 import { Tape } from '../../src/trust/tape.ts';
@@ -51,7 +52,7 @@ test('derivatives with respect to weights follow the order of the weights', () =
   tape.forward([0.3, -1]);
   tape.backward(1);
   const expected = numericalGradient((moved) => plainForward({ network, weights: moved }, [0.3, -1])[1], weights);
-  expect(gap(tape.weightSlopes(), expected)).toBeLessThan(1e-8);
+  expect(gap(tape.weightSlopes(member.weights.slice()), expected)).toBeLessThan(1e-8);
 });
 
 test.each([3, 150])('among %i inputs, effects are standard deviations in the units of the target', (inputs) => {

@@ -1,8 +1,10 @@
 /** The forward pass of a model's members over one block of rows. */
-import type { Member } from '../../network/network.ts';
+
+import type { Stage, WindowStage } from '../../network/stages.ts';
+import { unitsProgram } from '../kernel/kernels.ts';
+import { planKernelUnits, planProducts, productProgram, type Site } from './basis.ts';
 import { activationProgram, blockRows, type Taking, unitProgram, unitsTaken } from './kernels.ts';
 import type { Layout } from './layout.ts';
-import { type Stage, stagesOf } from './stages.ts';
 
 /** What a multiply-add costs in a unit taken alone, which loads every operand, beside one in units taken together. */
 const COST_ALONE = 1.5;
@@ -14,7 +16,7 @@ interface Group {
   readonly places: readonly number[];
 }
 
-function groupsOf({ units, window, combine }: Stage): Group[] {
+function groupsOf({ units, window, kind }: WindowStage): Group[] {
   function group(taking: Taking, first: number): Group {
     const own = units.slice(first, first + unitsTaken(taking));
     const places: number[] = [];
@@ -25,7 +27,7 @@ function groupsOf({ units, window, combine }: Stage): Group[] {
   const groups: Group[] = [];
   for (let first = 0; first < units.length; first += size) {
     const own = units.slice(first, first + size);
-    const alone = own.map((_, i) => group(combine === 'max' ? 'largest' : 'alone', first + i));
+    const alone = own.map((_, i) => group(kind === 'max' ? 'largest' : 'alone', first + i));
     const costAlone = COST_ALONE * alone.reduce((count, { places }) => count + places.length, 0);
     const together = own.length === size && own.every(({ channel }) => channel === 0) && group('together', first);
     groups.push(...(together && size * together.places.length < costAlone ? [together] : alone));
@@ -34,7 +36,7 @@ function groupsOf({ units, window, combine }: Stage): Group[] {
 }
 
 /** Lays out the records that `unitProgram` runs. */
-function planRecords(layout: Layout, { units, window }: Stage, groups: readonly Group[], strip: number) {
+function planRecords(layout: Layout, { units, window }: WindowStage, groups: readonly Group[], strip: number) {
   const size = unitsTaken(groups[0].taking);
   const entries = groups.reduce((count, { places }) => count + 1 + places.length, 0);
   return layout.table(entries * (1 + size), (numbers, integers) => {
@@ -54,9 +56,7 @@ function planRecords(layout: Layout, { units, window }: Stage, groups: readonly 
 export type Step = (bytes: number) => void;
 export type PlannedStep = (memory: WebAssembly.Memory) => Step;
 
-function planStage(layout: Layout, stage: Stage, inputs: number): { outputs: number; steps: PlannedStep[] } {
-  const strip = blockRows() * 8;
-  const outputs = layout.reserve(stage.size, strip);
+function planWindows(layout: Layout, stage: WindowStage, { inputs, outputs, strip }: Site): PlannedStep[] {
   const pixels = layout.table(stage.from.length, (_, integers) => {
     for (const [pixel, from] of stage.from.entries())
       integers.set([inputs + from * strip, outputs + stage.to[pixel] * strip], 2 * pixel);
@@ -71,16 +71,27 @@ function planStage(layout: Layout, stage: Stage, inputs: number): { outputs: num
     steps.push((memory) =>
       activationProgram(stage.activation)(memory).run.bind(null, outputs, outputs + stage.size * strip),
     );
-  return { outputs, steps };
+  return steps;
+}
+
+function planStage(layout: Layout, stage: Stage, site: Site): PlannedStep[] {
+  const { outputs, strip } = site;
+  if (stage.kind === 'kernel') {
+    const { at, end } = planKernelUnits(layout, stage, site);
+    return [(memory) => unitsProgram(stage.profile)(memory).run.bind(null, at, end, outputs, strip, stage.size, 0)];
+  }
+  if (stage.kind !== 'product') return planWindows(layout, stage, site);
+  const { at, end, termBytes } = planProducts(layout, stage, site);
+  return [(memory) => productProgram()(memory).run.bind(null, at, end, termBytes, outputs, strip)];
 }
 
 /** The steps of one member, and where its inputs and then each stage's values lie. */
-export function planMember(layout: Layout, member: Member, inputs: number) {
-  const values = [inputs];
-  const steps = stagesOf(member).flatMap((stage) => {
-    const planned = planStage(layout, stage, values[values.length - 1]);
-    values.push(planned.outputs);
-    return planned.steps;
+export function planMember(layout: Layout, stages: readonly Stage[], inputs: number) {
+  const [values, strip] = [[inputs], blockRows() * 8];
+  const steps = stages.flatMap((stage) => {
+    const site = { inputs: values[values.length - 1], outputs: layout.reserve(stage.size, strip), strip };
+    values.push(site.outputs);
+    return planStage(layout, stage, site);
   });
   return { values, steps };
 }

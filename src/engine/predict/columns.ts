@@ -1,36 +1,29 @@
-import { decodeOutputs } from '../../data/decode.ts';
-import type { Encoding } from '../../data/encoding.ts';
+import { decoderOf } from '../../data/decode.ts';
 import type { RawColumns } from '../../data/match.ts';
-import type { Member } from '../../network/network.ts';
+import { type Lowered, lower, type Predictive } from '../../model/lower.ts';
 import type { PlannedStep } from './block.ts';
 import { featureProgram, planFeatures } from './features.ts';
 import { blockRows } from './kernels.ts';
 import type { Layout } from './layout.ts';
 import { BlockRunner } from './predictor.ts';
 
-/** The parts of a model that prediction needs. */
-export interface Predictive {
-  readonly encoding: Encoding;
-  readonly members: readonly Member[];
-}
-
 /** Runs a model on one raw array for each input, block by block. */
 export class ColumnRunner {
   readonly block: BlockRunner;
   private raw = 0;
 
-  constructor({ encoding, members }: Predictive) {
+  constructor({ inputs: columns, features, members }: Lowered) {
     const planInputs = (layout: Layout, inputs: number): PlannedStep[] => {
       const strip = blockRows() * 8;
-      const raw = layout.reserve(encoding.inputs.length, strip);
+      const raw = layout.reserve(columns, strip);
       this.raw = raw / 8;
-      return planFeatures(layout, encoding, raw, inputs, strip).map(
+      return planFeatures(layout, features, raw, inputs, strip).map(
         ({ pattern, at, end }) =>
           (memory) =>
             featureProgram(pattern)(memory).run.bind(null, at, end),
       );
     };
-    this.block = new BlockRunner(members, { planInputs });
+    this.block = new BlockRunner(members, features.length, { planInputs });
   }
 
   /** The mean of the members' outputs, row by row. `visit` sees each block while its values are in the heap. */
@@ -60,9 +53,9 @@ export class ColumnRunner {
 export type ColumnPredictor = (columns: RawColumns, rows: number) => Float64Array;
 
 export function predictColumns(model: Predictive): ColumnPredictor {
-  const runner = new ColumnRunner(model);
+  const [runner, decode] = [new ColumnRunner(lower(model)), decoderOf(model.encoding)];
   return (columns, rows) => {
     const outputs = runner.outputs(columns, rows);
-    return decodeOutputs(model.encoding, outputs, outputs);
+    return decode(outputs, outputs);
   };
 }

@@ -1,6 +1,6 @@
 /** Feature formulas as code. Those that differ only in their constants share it, so its size does not grow with the columns. */
 import { type Formula, variable } from '../../core/formula.ts';
-import { type Encoding, features, RAW } from '../../data/encoding.ts';
+import { type Mapping, RAW } from '../../data/encoding.ts';
 import { loadAddress } from '../../wasm/addresses.ts';
 import { hold, type Int, kernel, loop, type Value } from '../../wasm/code.ts';
 import { emitter } from '../../wasm/formulas.ts';
@@ -28,13 +28,13 @@ function patternOf(formula: Formula): { pattern: Pattern; constants: number[] } 
 /** Raw values start at `raw` and features at `inputs`, each `step` bytes from the next. */
 export function planFeatures(
   layout: Layout,
-  encoding: Encoding,
+  features: readonly Mapping[],
   raw: number,
   inputs: number,
   step: number,
 ): FeatureTable[] {
   const groups = new Map<Pattern, { from: number; to: number; constants: number[] }[]>();
-  features(encoding).forEach(({ input, formula }, feature) => {
+  features.forEach(({ input, formula }, feature) => {
     const { pattern, constants } = patternOf(formula);
     if (!groups.has(pattern)) groups.set(pattern, []);
     groups.get(pattern)?.push({ from: raw + input * step, to: inputs + feature * step, constants });

@@ -1,4 +1,5 @@
-import { type Member, outputCount, sizeOf } from '../../network/network.ts';
+import { type Member, sizeOf } from '../../network/network.ts';
+import { type Stage, stagesOf } from '../../network/stages.ts';
 import { MemoryPlan } from '../../wasm/program.ts';
 import { type PlannedStep, planMember } from './block.ts';
 import { blockRows } from './kernels.ts';
@@ -22,9 +23,9 @@ export class BlockRunner {
   readonly width: number;
   private readonly steps;
 
-  constructor(members: readonly Member[], { planInputs, used }: BlockOptions) {
+  constructor(members: readonly (readonly Stage[])[], features: number, { planInputs, used }: BlockOptions) {
     const layout = new Layout(used);
-    const inputs = layout.reserve(sizeOf(members[0].network.input) * this.size);
+    const inputs = layout.reserve(features * this.size);
     const first = planInputs?.(layout, inputs) ?? [];
     const planned = members.map((member) => planMember(layout, member, inputs));
     const memory = layout.build();
@@ -35,7 +36,7 @@ export class BlockRunner {
       const [outputs, lastInputs] = values.reverse();
       return { outputs: outputs / 8, lastInputs: lastInputs / 8 };
     });
-    this.width = outputCount(members[0].network);
+    this.width = members[0].at(-1)?.size ?? features;
   }
 
   /** Writes the mean of the members' outputs for `count` rows into `means`, from row `first` on. */
@@ -56,9 +57,9 @@ let used: WebAssembly.Memory | undefined;
 /** The mean of the members' outputs for rows of scaled inputs, in float64. */
 export function meanOutputs(members: readonly Member[], x: ArrayLike<number>, rows: number): Float64Array {
   used ??= new MemoryPlan().takeOver();
-  const runner = new BlockRunner(members, { used });
-  const { heap, size, inputs, width } = runner;
   const features = sizeOf(members[0].network.input);
+  const runner = new BlockRunner(members.map(stagesOf), features, { used });
+  const { heap, size, inputs, width } = runner;
   const means = new Float64Array(rows * width);
   for (let first = 0; first < rows; first += size) {
     const count = Math.min(size, rows - first);

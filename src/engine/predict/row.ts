@@ -1,17 +1,19 @@
 /** One row in one call. The lanes hold neighbouring units, and the code is generated for the model at hand. */
 import { roundUp } from '../../core/arrays.ts';
-import { decodeOutputs } from '../../data/decode.ts';
+import { type Decoder, decoderOf } from '../../data/decode.ts';
+import { type Lowered, lower, type Predictive } from '../../model/lower.ts';
 import type { ActivationName } from '../../network/activations.ts';
-import { denseLayers, outputCount, sizeOf } from '../../network/network.ts';
+import { isDense, type KernelStage, type ProductStage, type Stage, type WindowStage } from '../../network/stages.ts';
 import { advance, call, hold, type Kernel, kernel, loop, plus, times } from '../../wasm/code.ts';
 import { VECTOR_BYTES, f64 as v } from '../../wasm/lanes.ts';
 import { compile } from '../../wasm/program.ts';
 import { productTile } from '../../wasm/tile.ts';
-import { type Predictive, predictColumns } from './columns.ts';
+import { POINTS_AT_ONCE, unitsKernel } from '../kernel/kernels.ts';
+import { planKernelUnits, planProducts, productKernel } from './basis.ts';
+import { predictColumns } from './columns.ts';
 import { eachFeature, planFeatures } from './features.ts';
 import { ACTIVATION_WIDTH, activationKernel } from './kernels.ts';
 import { Layout } from './layout.ts';
-import { type Stage, stagesOf } from './stages.ts';
 
 export interface RowPredictor {
   /** The row's raw values go here. */
@@ -24,7 +26,7 @@ export interface RowPredictor {
 const PANEL_UNITS = 16;
 
 /** Lays out a dense stage in panels of units, each with a line of weights for every input and then one of biases. */
-function planPanels(layout: Layout, { units, window }: Stage, width: number) {
+function planPanels(layout: Layout, { units, window }: WindowStage, width: number) {
   const lines = window.length + 1;
   const panels = Math.ceil(units.length / width);
   return layout.table(panels * lines * width, (numbers) =>
@@ -64,14 +66,32 @@ function once<Key>(make: (key: Key) => Kernel): (key: Key) => Kernel {
   return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as Kernel);
 }
 
-function denseRow({ encoding, members }: Predictive): RowPredictor {
+function denseRow(
+  { inputs: columns, features, members, decode: { length: width } }: Lowered,
+  decode: Decoder,
+): RowPredictor {
   const layout = new Layout();
-  const width = outputCount(members[0].network);
-  const [raw, means] = [layout.reserve(encoding.inputs.length), layout.reserve(width)];
-  const inputs = layout.reserve(sizeOf(members[0].network.input));
+  const [raw, means] = [layout.reserve(columns), layout.reserve(width)];
+  const inputs = layout.reserve(features.length + 1);
   const [panelsOf, activationOf] = [once(panelKernel), once<ActivationName>(activationKernel)];
 
+  const [unitsOf, products] = [once(unitsKernel), once<void>(productKernel)];
+
+  function emitBasis(values: number, stage: KernelStage | ProductStage): number {
+    const room = roundUp(stage.size + 1, POINTS_AT_ONCE);
+    const site = { inputs: values, outputs: layout.reserve(room), strip: v.bytes };
+    if (stage.kind === 'kernel') {
+      const { at, end } = planKernelUnits(layout, stage, site);
+      call(unitsOf(stage.profile), at, end, site.outputs, 0, 1, 0, stage.size * v.bytes);
+    } else {
+      const { at, end, termBytes } = planProducts(layout, stage, site);
+      call(products(), at, end, termBytes, site.outputs, v.bytes, v.bytes);
+    }
+    return site.outputs;
+  }
+
   function emitStage(values: number, stage: Stage): number {
+    if (stage.kind === 'kernel' || stage.kind === 'product') return emitBasis(values, stage);
     const padded = roundUp(stage.size, ACTIVATION_WIDTH);
     const panel = roundUp(padded / Math.ceil(padded / PANEL_UNITS), ACTIVATION_WIDTH);
     const { at, end } = planPanels(layout, stage, panel);
@@ -83,9 +103,9 @@ function denseRow({ encoding, members }: Predictive): RowPredictor {
 
   const program = compile({
     run: kernel({}, () => {
-      for (const table of planFeatures(layout, encoding, raw, inputs, v.bytes))
+      for (const table of planFeatures(layout, features, raw, inputs, v.bytes))
         eachFeature(table, (from, to, compute) => v.storeLane(to, 0, compute(v.loadSplat(from)), 0));
-      const results = members.map((member) => stagesOf(member).reduce(emitStage, inputs));
+      const results = members.map((stages) => stages.reduce(emitStage, inputs));
       loop(0, width * v.bytes, VECTOR_BYTES, (offset) => {
         const total = results.map((at) => v.load(offset, at)).reduce((sum, outputs) => v.add(sum, outputs));
         v.store(offset, means, v.div(total, v.constant(members.length)));
@@ -96,17 +116,19 @@ function denseRow({ encoding, members }: Predictive): RowPredictor {
   const { run } = program(memory);
   const outputs = new Float64Array(memory.buffer, means, width);
   return {
-    raw: new Float64Array(memory.buffer, raw, encoding.inputs.length),
+    raw: new Float64Array(memory.buffer, raw, columns),
     run() {
       run();
-      return decodeOutputs(encoding, outputs, outputs);
+      return decode(outputs, outputs);
     },
   };
 }
 
 /** It adds in the same order as `predictColumns`, so the two agree to the last bit. */
 export function rowPredictor(model: Predictive): RowPredictor {
-  if (model.members.every(({ network }) => denseLayers(network))) return denseRow(model);
+  const lowered = lower(model);
+  const isFlat = (stage: Stage) => !('window' in stage) || isDense(stage);
+  if (lowered.members.every((stages) => stages.every(isFlat))) return denseRow(lowered, decoderOf(model.encoding));
   const predict = predictColumns(model);
   const raw = new Float64Array(model.encoding.inputs.length);
   const columns = Array.from(raw, (_, input) => raw.subarray(input, input + 1));

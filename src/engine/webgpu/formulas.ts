@@ -11,6 +11,7 @@ const operations: Record<Operation, (a: string, b: string) => string> = {
   mul: (a, b) => `${a} * ${b}`,
   div: (a, b) => `${a} / ${b}`,
   max: (a, b) => `max(${a}, ${b})`,
+  min: (a, b) => `min(${a}, ${b})`,
   greater: (a, b) => `f32(${a} > ${b})`,
   equal: (a, b) => `f32(${a} == ${b})`,
   // A shader compiler may take a == a for true, so the bits are tested.

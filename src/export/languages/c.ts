@@ -36,6 +36,7 @@ export function write({ model, name, precision: real, header }: Job): Written {
     calls: {
       ...mathCalls((own) => (own === 'abs' ? 'fabs' : own) + suffix),
       max: call(`fmax${suffix}`),
+      min: call(`fmin${suffix}`),
       greater: (a, b) => truth(`${a} > ${b}`),
       equal: (a, b) => truth(a === b ? `!isnan(${a})` : `${a} == ${b}`),
       orElse: (a, b) => `(isnan(${a}) ? ${b} : ${a})`,

@@ -13,6 +13,7 @@ import { denseOnly, type Unit, unitsOf } from '../units.ts';
 const calls: Syntax['calls'] = {
   ...mathCalls(),
   max: call('max'),
+  min: call('min'),
   greater: (a, b) => `(${a} > ${b})`,
   equal: (a, b) => (a === b ? `present(${a})` : `(${a} == ${b})`),
   orElse: call('ifmissing'),

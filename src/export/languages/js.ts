@@ -13,6 +13,7 @@ const dialect: Dialect = {
   calls: {
     ...mathCalls((name) => `Math.${name}`),
     max: call('Math.max'),
+    min: call('Math.min'),
     greater: (a, b) => `Number(${a} > ${b})`,
     equal: (a, b) => (a === b ? `Number(!Number.isNaN(${a}))` : `Number(${a} === ${b})`),
     orElse: (a, b) => `(Number.isNaN(${a}) ? ${b} : ${a})`,

@@ -19,6 +19,7 @@ const TAKEN = `break case catch classdef continue do else elseif end for functio
 const calls: Syntax['calls'] = {
   ...mathCalls(),
   max: call('max'),
+  min: call('min'),
   greater: (a, b) => `(${a} > ${b})`,
   equal: (a, b) => (a === b ? `(~isnan(${a}))` : `(${a} == ${b})`),
   orElse: call('or_else'),

@@ -17,6 +17,7 @@ export function write({ model, header }: Job): Written {
     calls: {
       ...mathCalls((name) => (name === 'abs' ? name : `math.${name}`)),
       max: call('max'),
+      min: call('min'),
       greater: (a, b) => `float(${a} > ${b})`,
       equal: (a, b) => (a === b ? `float(not math.isnan(${a}))` : `float(${a} == ${b})`),
       orElse: (a, b) => `(${b} if math.isnan(${a}) else ${a})`,

@@ -8,6 +8,7 @@ const OPERATORS: Record<Exclude<Operation, 'orElse'>, string> = {
   mul: 'Mul',
   div: 'Div',
   max: 'Max',
+  min: 'Min',
   greater: 'Greater',
   equal: 'Equal',
   abs: 'Abs',

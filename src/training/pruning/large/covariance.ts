@@ -2,9 +2,9 @@
 import { indices } from '../../../core/arrays.ts';
 import type { Dataset } from '../../../data/dataset.ts';
 import { meanOutputs } from '../../../engine/predict/predictor.ts';
-import { stagesOf } from '../../../engine/predict/stages.ts';
 import { gramOf, type Matrix, transposeTimesVector, zeros } from '../../../linalg/matrix.ts';
 import { type Member, type PlacedLayer, placeLayers, sizeOf } from '../../../network/network.ts';
+import { stagesOf, type WindowStage } from '../../../network/stages.ts';
 
 /** The inputs of a wider layer are taken in independent spans, which bounds the memory. */
 const WIDEST_SPAN = 1024;
@@ -20,7 +20,7 @@ export interface Span {
 
 /** A few windows of each image, spread evenly over the places. */
 function windows({ layer, input, fanIn }: PlacedLayer, images: Float64Array, weights: Float64Array): Matrix {
-  const [convolution, framing] = stagesOf({ network: { input, layers: [layer] }, weights }).reverse();
+  const [convolution, framing] = stagesOf({ network: { input, layers: [layer] }, weights }).reverse() as WindowStage[];
   const [size, { channels }] = [sizeOf(input), input];
   const frame = new Float64Array(framing?.size ?? size);
   const seen = zeros((WINDOWS_PER_IMAGE * images.length) / size, fanIn);
