@@ -48,11 +48,11 @@ test('derivatives pass through convolution and pooling', () => {
 
 test('derivatives with respect to weights follow the order of the weights', () => {
   const { network, weights } = randomMember(denseNetwork([2, 4, 3, 2]));
-  const tape = new Tape({ network, weights });
+  const tape = new Tape(stagesOf({ network, weights }), 2);
   tape.forward([0.3, -1]);
   tape.backward(1);
   const expected = numericalGradient((moved) => plainForward({ network, weights: moved }, [0.3, -1])[1], weights);
-  expect(gap(tape.weightSlopes(member.weights.slice()), expected)).toBeLessThan(1e-8);
+  expect(gap(tape.weightSlopes(weights.slice()), expected)).toBeLessThan(1e-8);
 });
 
 test.each([3, 150])('among %i inputs, effects are standard deviations in the units of the target', (inputs) => {
