@@ -1,8 +1,8 @@
 import type { Exported, ExportOptions } from '../export/export.ts';
 import type { Model } from './model.ts';
 
-export type { FloatError } from '../export/float-error.ts';
 export { type ExportLanguage, exportLanguages } from '../export/registry.ts';
+export type { FloatError } from '../export/rounding.ts';
 export type { Exported, ExportOptions };
 
 /** The model as source code, an ONNX file or a formula. Each takes and gives raw units, and needs no tightfit. */

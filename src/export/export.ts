@@ -1,11 +1,14 @@
 import { InputError } from '../core/errors.ts';
+import { lower } from '../model/lower.ts';
 import type { ModelData } from '../model/model.ts';
 import { checkOptions } from '../options/option.ts';
-import { type Exact, type FloatError, judgeFloatError, measureFloatError } from './float-error.ts';
+import { planFloat } from './float-error.ts';
 import { headerOf } from './header.ts';
 import type { Language, Precision, Written } from './language.ts';
+import { operationsOf } from './operations.ts';
 import { exportOptions } from './options.ts';
 import { type ExportLanguage, exportLanguages, languages } from './registry.ts';
+import { type Exact, type FloatError, measureRounding } from './rounding.ts';
 
 export interface ExportOptions {
   readonly to: ExportLanguage;
@@ -32,9 +35,18 @@ export async function exportData(model: ModelData, exact: Exact, options: Export
     const able = exportLanguages.filter((language) => all[language].float).join(' or ');
     throw new InputError(`The ${to} export computes in double. Leave out --precision, or export to ${able}.`);
   }
-  const floatError = precision === 'float' ? measureFloatError(model, exact) : undefined;
-  const notes = floatError ? judgeFloatError(model, floatError) : [];
+  const operations = operationsOf(lower(model));
+  const measure = (arithmetic: Precision) => measureRounding(model, exact, { operations, precision, arithmetic });
+  const float = precision === 'float' ? planFloat(model, measure) : undefined;
+  const { arithmetic = precision, floatError, notes = [] } = float ?? {};
   const { write } = await all[to].load();
-  const written = write({ model, name, precision, header: headerOf(model, notes) });
+  const written = write({
+    encoding: model.encoding,
+    operations,
+    name,
+    precision,
+    arithmetic,
+    header: headerOf(model, notes),
+  });
   return { ...written, fileName: `${name}.${all[to].extension}`, floatError, notes };
 }

@@ -1,8 +1,8 @@
 /** Prints a formula in a language's syntax. */
 import { type Formula, formula, type Operation } from '../core/formula.ts';
+import type { Variable } from './rewrite.ts';
 
 type Arithmetic = 'add' | 'sub' | 'mul' | 'div';
-export type Variable = Extract<Formula, { op: 'variable' }>;
 
 export interface Syntax {
   number(value: number): string;
@@ -42,7 +42,8 @@ export function expression(node: Formula, syntax: Syntax): string {
   if (node.op === 'constant') return syntax.number(node.value);
   if (node.op === 'variable') return syntax.variable(node);
   const { op, args } = node;
-  if (op === 'sumOver' || op === 'maxOver') throw new Error(`${op} belongs in a loss`);
+  if (op === 'sumOver' || op === 'maxOver')
+    throw new Error(`${op} must be taken out of a formula before it is printed`);
   if (op !== 'add' && op !== 'sub' && op !== 'mul' && op !== 'div')
     return syntax.calls[op](...(args.map((arg) => expression(arg, syntax)) as [string, string]));
   const opposite = rankOf(node) === 0 && negated(args[1]);
@@ -51,9 +52,4 @@ export function expression(node: Formula, syntax: Syntax): string {
     rankOf(arg) < rankOf(node) + side ? `(${expression(arg, syntax)})` : expression(arg, syntax),
   );
   return `${left} ${syntax.signs?.[op] ?? SIGNS[op]} ${right}`;
-}
-
-export function substitute(node: Formula, replace: (name: string) => Formula): Formula {
-  if (node.op === 'variable') return replace(node.name);
-  return node.op === 'constant' ? node : { op: node.op, args: node.args.map((arg) => substitute(arg, replace)) };
 }

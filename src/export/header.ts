@@ -1,17 +1,39 @@
 /** What the top of every export says. */
 import { largest } from '../core/arrays.ts';
-import { counted, describeNetworks } from '../core/words.ts';
-import { featuresOf, type InputEncoding, targetNames } from '../data/encoding.ts';
+import { counted, describeNetworks, figure } from '../core/words.ts';
+import { featuresOf, type InputEncoding, type NumberInput, type NumberTarget, targetNames } from '../data/encoding.ts';
 import type { Errors } from '../data/errors.ts';
+import type { Transform } from '../data/transform.ts';
 import type { ModelData } from '../model/model.ts';
 import { describeNetwork, liveWeights } from '../network/network.ts';
 import { indent, literal } from './text.ts';
 import { promiseOf, sized } from './tolerance.ts';
 
+/** A transform's unit only rescales, so it is left out but for its sign. */
+function describeTransform({ origin, unit, power }: Transform, symbol: string): string {
+  const offset = origin === 0 ? '' : ` ${origin * unit > 0 ? '-' : '+'} ${figure(Math.abs(origin))}`;
+  const base = `${unit < 0 ? '-' : ''}${symbol}${offset}`;
+  if (power === 0) return `log(${base})`;
+  return `${base === symbol ? base : `(${base})`}^${figure(power)}`;
+}
+
+function describeRange({ min, max, transform }: NumberInput | NumberTarget, symbol: string): string {
+  return `trained from ${min} to ${max}${transform ? `, modelled as ${describeTransform(transform, symbol)}` : ''}`;
+}
+
+function describeTarget(target: NumberTarget): string {
+  const { atLeast, atMost } = target;
+  const bounds = [
+    atLeast === undefined ? '' : `, at least ${atLeast}`,
+    atMost === undefined ? '' : `, at most ${atMost}`,
+  ];
+  return `${literal(target.name)}: ${describeRange(target, 'y')}${bounds.join('')}`;
+}
+
 function describeInput(input: InputEncoding): string {
   if (featuresOf(input).length === 0) return 'not used';
   if (input.kind === 'category') return input.categories.map((name, index) => `${index} = ${literal(name)}`).join(', ');
-  return `trained from ${input.min} to ${input.max}`;
+  return describeRange(input, 'x');
 }
 
 const numbered = (lines: readonly string[]) => indent(lines.map((line, i) => `${`${i + 1}.`.padEnd(3)} ${line}`));
@@ -48,10 +70,7 @@ export function headerOf(model: ModelData, notes: readonly string[]): string[] {
     'Inputs, in this order and in raw units. A category is its index. NaN is a missing value.',
     ...inputLines(model),
     ...(output.task === 'regress'
-      ? [
-          'Outputs, in raw units:',
-          ...numbered(output.targets.map(({ name, min, max }) => `${literal(name)}: trained from ${min} to ${max}`)),
-        ]
+      ? ['Outputs, in raw units:', ...numbered(output.targets.map(describeTarget))]
       : [
           `Outputs, the probability of each class of ${literal(output.name)}:`,
           ...numbered(output.classes.map(literal)),

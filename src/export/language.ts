@@ -1,13 +1,19 @@
-import type { ModelData } from '../model/model.ts';
+import type { Encoding } from '../data/encoding.ts';
+import type { Operations } from './operations.ts';
 
 export type Precision = 'double' | 'float';
 
 /** What a language is asked to write. */
 export interface Job {
-  readonly model: ModelData;
+  /** For the columns' names and ranges. */
+  readonly encoding: Encoding;
+  readonly operations: Operations;
   /** A valid identifier. */
   readonly name: string;
+  /** Of the inputs and outputs. */
   readonly precision: Precision;
+  /** Of everything between them. */
+  readonly arithmetic: Precision;
   /** Lines about the model, each safe inside a line comment. */
   readonly header: readonly string[];
 }

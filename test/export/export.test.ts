@@ -7,7 +7,9 @@ import { floatDecimal, literal } from '../../src/export/text.ts';
 import { activations } from '../../src/network/activations.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import {
+  blendModel,
   exactly,
+  kernelModel,
   lenetModel,
   modelOf,
   numberInput,
@@ -38,6 +40,25 @@ test('the header gives the columns, their ranges and the errors', async () => {
   expect(content).toContain('# Error on held-out rows:\n#   "y": RMSE 0.01, worst 0.02\n# Tolerance asked for: 0.05.');
   const image = await exportModel(lenetModel(), { to: 'c' });
   expect(image.content).toContain('"p0" to "p783": 784 values of an image, row by row, trained from 0 to 255');
+});
+
+test('the header names the transforms and bounds', async () => {
+  const { content } = await exportModel(blendModel(), { to: 'formula' });
+  expect(content).toContain('"load": trained from 0 to 100, modelled as (x + 20)^0.5\n');
+  expect(content).toContain('"size": trained from 1 to 1000, modelled as log(x)\n');
+  expect(content).toContain('"z": trained from -20 to -1, modelled as log(-y), at most -3\n');
+});
+
+test.each(['c', 'js', 'python', 'matlab'])('in %s, kernel units and many columns are tables and loops', async (to) => {
+  const { content } = await exportModel(kernelModel({ inputs: 130, units: 100, targets: 200 }), { to });
+  expect(content.match(/exp\(/g).length).toBeLessThan(20);
+});
+
+test('a node that is used twice is computed once', async () => {
+  const matern = await exportModel(blendModel('matern'), { to: 'matlab' });
+  expect(matern.content.match(/abs\(/g)).toHaveLength(1);
+  const softmax = await exportModel(tableModel(4), { to: 'c' });
+  expect(softmax.content.match(/exp\(/g)).toHaveLength(1);
 });
 
 test('a new activation needs nothing but its formula', async () => {
@@ -128,6 +149,24 @@ describe('float', () => {
     await expect(within(5e-8)).rejects.toThrow('tolerance of 5e-6%');
   });
 
+  test.each([{}, { tolerance: 0.03 }])('computes in double only where it would ruin the model: %o', async (options) => {
+    const size = { inputs: 3, units: 6, targets: 1, options };
+    const [mild, cancelling] = await Promise.all(
+      [1, 1e8].map((cancelling) => inFloat(kernelModel({ ...size, cancelling }))),
+    );
+    expect(mild.content).not.toContain('double');
+    expect(cancelling.notes[0]).toContain('Inputs and outputs are float, but the arithmetic is double');
+    expect(cancelling.content).toContain(`// ${cancelling.notes[0]}`);
+    expect(cancelling.content).toContain('(const float *in, float *out)');
+    expect(cancelling.floatError.worst.y0).toBeLessThan(1e-6);
+  });
+
+  test('names only the targets that it harms most', async () => {
+    const { notes, floatError } = await inFloat(kernelModel({ inputs: 2, units: 2, targets: 8 }));
+    expect(Object.keys(floatError.worst)).toHaveLength(8);
+    expect(notes.at(-1)).toBe('It did less harm to the other 3 targets.');
+  });
+
   test('is refused for numbers that it cannot hold', async () => {
     await expect(inFloat(line({ centre: 1e300 }))).rejects.toThrow('beyond the range of float');
   });
@@ -139,8 +178,6 @@ test.each([
   [{ to: 'c', name: 'a;b' }, 'a letter followed by'],
   [{ to: 'matlab', name: 'tanh' }, 'Choose another --name'],
   [{ to: 'python', precision: 'float' }, 'export to c or onnx'],
-  [{ to: 'matlab' }, 'cannot hold convolution'],
-  [{ to: 'formula' }, 'cannot hold convolution'],
 ])('refuses %o', async (options, message) => {
   const error = await exportModel(randomImageModel(0), options).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);

@@ -5,6 +5,7 @@ import { Random } from '../../src/core/random.ts';
 import { features, outputWidth } from '../../src/data/encoding.ts';
 import { activationNames } from '../../src/network/activations.ts';
 import { flat, placeLayers, weightCount } from '../../src/network/network.ts';
+import { basisNetwork, blendedModel } from '../predict/models.ts';
 import { times } from './cli.ts';
 import { averagePool, convolution } from './layers.ts';
 
@@ -109,6 +110,54 @@ export function tableModel(seed, given = undefined) {
     );
   });
   return modelOf(encoding, members);
+}
+
+/** Kernel units, a polynomial and a network, with transforms and bounds. */
+export function blendModel(profile) {
+  const { encoding, members } = blendedModel(profile);
+  return modelOf(encoding, members);
+}
+
+/**
+ * One kernel layer on inputs of mixed transforms, the first of them idle. With `cancelling`, its units come in pairs
+ * of close centres, whose output weights are that large and opposite, as a fitted layer's are.
+ */
+export function kernelModel({ inputs = 30, units = 40, targets = 25, cancelling = 1, ...provenance } = {}) {
+  const random = new Random(units);
+  const transform = (i) => (i % 2 ? { origin: -3, unit: 2, power: i % 4 === 1 ? 0 : 0.5 } : undefined);
+  const columns = times(inputs, (i) => numberInput(`x${i}`, { transform: transform(i), centre: 0.1 * (i % 5) }));
+  const outputs = times(targets, (j) => ({
+    name: `y${j}`,
+    min: -2,
+    max: 2,
+    centre: 0.5,
+    scale: 0.2,
+    transform: transform(j),
+  }));
+  const pairs = (make, second) => times(units / 2, make).flatMap((value) => [value, second(value)]);
+  const weights = [
+    times(inputs, (i) => (i === 0 ? 0 : random.uniform(0.5, 1.5) / Math.sqrt(inputs))),
+    times(inputs, () => random.uniform(0.5, 1)),
+    times(inputs, () =>
+      pairs(
+        () => random.normal(),
+        (centre) => centre + random.normal() / cancelling,
+      ),
+    ),
+    times(2, () => [
+      ...pairs(
+        () => (cancelling * random.normal()) / Math.sqrt(units),
+        (weight) => -weight,
+      ),
+      0.1,
+    ]),
+  ];
+  const member = {
+    network: basisNetwork(inputs, { kind: 'kernel', units, profile: 'gaussian' }, 2),
+    weights: Float64Array.from(weights.flat(2)),
+    mix: times(targets, () => [random.normal(), random.normal()]),
+  };
+  return modelOf({ inputs: columns, output: { task: 'regress', targets: outputs } }, [member], provenance);
 }
 
 function imageModel(seed, input, layers, kept = 1) {

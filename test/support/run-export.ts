@@ -138,7 +138,7 @@ function formula({ content }, rows, { encoding }) {
       if (result) return outputs.push(JSON.parse(result)) && `results.push(${value});`;
       return `const ${line.replace(/^(\w+)\(z\) = /, '$1 = (z) => ').replace(STRING, 'column($&)')};`;
     });
-  const known = `const { abs, sqrt, exp, log, tanh, max } = Math, results = [];
+  const known = `const { abs, sqrt, exp, log, tanh, max, min } = Math, results = [];
     const present = (a) => !Number.isNaN(a), ifmissing = (a, b) => (present(a) ? a : b);`;
   const evaluate = new Function('column', `${known}\n${code.join('\n')}\nreturn results;`);
   const position = (name) => encoding.inputs.findIndex((input) => input.name === name);

@@ -2,10 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportLanguages, exportModel } from '../../src/api/export.ts';
+import { profileNames } from '../../src/network/profiles.ts';
 import { times, workspace } from '../support/cli.ts';
 import {
   AWKWARD,
+  blendModel,
   exactly,
+  kernelModel,
   lenetModel,
   numberInput,
   randomImageModel,
@@ -16,6 +19,9 @@ import { nativeOnnx, runners } from '../support/run-export.ts';
 
 const tables = {
   ...Object.fromEntries(times(12, (seed) => [`random table model ${seed}`, tableModel(seed)])),
+  ...Object.fromEntries(profileNames.map((profile) => [`a blend with ${profile} units`, blendModel(profile)])),
+  'many inputs and targets of a kernel layer': kernelModel(),
+  'a kernel layer on one input': kernelModel({ inputs: 2, units: 2, targets: 1 }),
   'no features': tableModel(3, [numberInput('a', { scale: 0 }), { kind: 'category', name: 'b', categories: ['only'] }]),
   'every awkward name': tableModel(2, [
     ...AWKWARD.map((name, i) => numberInput(name, { centre: i + 1, scale: i === 1 ? 0 : 9 })),
@@ -49,7 +55,7 @@ async function differences(model, options, count, runner = runners[options.to]) 
 }
 
 describe.each(exportLanguages)('%s', (to) => {
-  const models = { ...tables, ...(to !== 'matlab' && to !== 'formula' && images) };
+  const models = { ...tables, ...images };
   test.each(Object.keys(models))('agrees with predict and keeps the names: %s', async (label) => {
     for (const { worst, range } of await differences(models[label], { to }, label in images ? 3 : 40))
       expect(worst / range).toBeLessThan(1e-12);
@@ -77,6 +83,16 @@ describe.each(['c', 'onnx'])('%s in float', (to) => {
   });
 });
 
+test.each([
+  ['c', runners.c],
+  ['onnx', runners.onnx],
+  ['onnx', nativeOnnx],
+])('%s in float is right where float arithmetic would ruin the model', async (to, runner) => {
+  const model = kernelModel({ inputs: 5, targets: 3, cancelling: 1e8 });
+  for (const { worst, range } of await differences(model, { to, precision: 'float' }, 40, runner))
+    expect(worst / range).toBeLessThan(1e-6);
+});
+
 test('C needs only the maths library, and two models link into one program', async () => {
   const [first, second] = await Promise.all(
     ['first', 'second'].map((name) => exportModel(tableModel(7), { to: 'c', name })),
@@ -90,7 +106,7 @@ test('C needs only the maths library, and two models link into one program', asy
     stdout
       .trim()
       .split('\n')
-      .filter((name) => !/^(exp|log|sqrt|tanh|fmax)$/.test(name)),
+      .filter((name) => !/^(exp|log|sqrt|tanh|fmax|fmin)$/.test(name)),
   ).toEqual([]);
 });
 

@@ -2,14 +2,17 @@
 import { namesOf } from '../columns.ts';
 import { call, mathCalls } from '../expression.ts';
 import type { Job, Written } from '../language.ts';
-import { programOf } from '../program/model.ts';
-import { type Dialect, printBody } from '../program/print.ts';
-import { INPUT, OUTPUT } from '../program/program.ts';
+import { type Dialect, printLoops } from '../loops/print.ts';
+import { programOf } from '../loops/program.ts';
+import { planOf } from '../plan/plan.ts';
+import { INPUT, OUTPUT } from '../plan/step.ts';
+import { Tables } from '../plan/tables.ts';
 import { commented, fileOf, list, literal } from '../text.ts';
 
 const dialect: Dialect = {
   number: String,
-  array: (name) => name,
+  element: (name, index) => `${name}[${index}]`,
+  assign: (target, value) => `${target} = ${value};`,
   calls: {
     ...mathCalls((name) => `Math.${name}`),
     max: call('Math.max'),
@@ -20,7 +23,6 @@ const dialect: Dialect = {
   },
   loop: (counter, from, to) => `for (let ${counter} = ${from}; ${counter} < ${to}; ${counter}++) {`,
   loopEnd: ['}'],
-  statementEnd: ';',
   comment: '//',
   indent: '  ',
 };
@@ -36,8 +38,10 @@ const declarations = fileOf([
   'export declare function predict(inputs: ArrayLike<number>): number[];',
 ]);
 
-export function write({ model, header }: Job): Written {
-  const [program, { inputs, outputs, categories }] = [programOf(model), namesOf(model.encoding)];
+export function write({ encoding, operations, header }: Job): Written {
+  const [program, tables] = [programOf(planOf(operations)), new Tables()];
+  const { inputs, outputs, categories } = namesOf(encoding);
+  const body = printLoops(program.body, dialect, tables);
   const content = fileOf([
     ...commented('//', header),
     '',
@@ -49,8 +53,8 @@ export function write({ model, header }: Job): Written {
       '];',
     ),
     '',
-    ...program.tables.flatMap(({ name, values, whole }) =>
-      list(`const ${name} = new ${whole ? 'Int32' : 'Float64'}Array([`, values.map(String), ']);'),
+    ...tables.all.flatMap(({ name, values, whole }) =>
+      list(`const ${name} = new ${whole ? 'Int32' : 'Float64'}Array([`, Array.from(values, String), ']);'),
     ),
     ...[[INPUT, inputs.length], ...program.buffers].map(
       ([name, length]) => `const ${name} = new Float64Array(${length});`,
@@ -67,8 +71,8 @@ export function write({ model, header }: Job): Written {
     `    ${INPUT}[i] = inputs[i];`,
     '  }',
     `  const ${OUTPUT} = new Array(${outputs.length});`,
-    `  let ${[...program.scalars].map((name) => `${name} = 0`).join(', ')};`,
-    ...printBody(program, dialect).lines,
+    ...Array.from(program.scalars, (name) => `  let ${name} = 0;`),
+    ...body,
     `  return ${OUTPUT};`,
     '}',
   ]);

@@ -1,20 +1,18 @@
 /** A function file for MATLAB and Octave that predicts many rows at once. */
 import { InputError } from '../../core/errors.ts';
-import { type Formula, variable } from '../../core/formula.ts';
-import { features } from '../../data/encoding.ts';
-import { activations } from '../../network/activations.ts';
-import { type Member, sizeOf } from '../../network/network.ts';
+import { blockRows, type Dialect, printArrays } from '../arrays/print.ts';
 import { namesOf } from '../columns.ts';
-import { call, expression, mathCalls, type Syntax } from '../expression.ts';
+import { call, mathCalls, type Syntax } from '../expression.ts';
 import type { Job, Written } from '../language.ts';
-import { type Mapping, targetMappings } from '../mappings.ts';
-import { commented, fileOf, indent, UNSEEN } from '../text.ts';
-import { denseOnly, unitsOf } from '../units.ts';
+import { planOf } from '../plan/plan.ts';
+import { INPUT, OUTPUT, type Table } from '../plan/step.ts';
+import { Tables } from '../plan/tables.ts';
+import { commented, fileOf, indent, list, UNSEEN } from '../text.ts';
 
 /** Keywords, and the functions that the export itself calls. */
 const TAKEN = `break case catch classdef continue do else elseif end for function global if otherwise parfor persistent
-  return spmd switch try until while abs char double error exp isnan isvector log max native2unicode numel or_else size
-  sqrt sum tanh uint8 zeros`.split(/\s+/);
+  return spmd switch try until while abs char double error exp isempty isnan isvector log max min model_tables
+  native2unicode numel or_else predict_block reshape size sqrt struct sum tanh uint8 zeros`.split(/\s+/);
 
 const calls: Syntax['calls'] = {
   ...mathCalls(),
@@ -24,8 +22,6 @@ const calls: Syntax['calls'] = {
   equal: (a, b) => (a === b ? `(~isnan(${a}))` : `(${a} == ${b})`),
   orElse: call('or_else'),
 };
-const print = (node: Formula, value: string) =>
-  expression(node, { number: String, variable: () => value, signs: { mul: '.*', div: './' }, calls });
 
 function string(text: string): string {
   const bytes = (character: string) => new TextEncoder().encode(character).join(' ');
@@ -35,29 +31,38 @@ function string(text: string): string {
 }
 const cells = (texts: readonly string[]) => `{${texts.map(string).join(', ')}}`;
 
-const mapped = (mappings: readonly Mapping[], from: string, to: string) => [
-  `${to} = zeros(size(inputs, 1), ${mappings.length});`,
-  ...mappings.map(({ input, formula }, at) => `${to}(:, ${at + 1}) = ${print(formula, `${from}(:, ${input + 1})`)};`),
-];
+const dialect: Dialect = {
+  number: String,
+  signs: { mul: '.*', div: './' },
+  calls,
+  base: 1,
+  table: (name) => `t.${name}`,
+  range: (first, last, _, stride) => [first, ...(stride > 1 ? [stride] : []), last].join(':'),
+  lines: (array, positions) => `${array}(${positions}, :)`,
+  zeros: (lines) => `zeros(${lines}, size(${INPUT}, 2))`,
+  reduce: (op, value) => (op === 'sumOver' ? `sum(${value}, 1)` : `max(${value}, [], 1)`),
+  sums({ from, weights, biases, units }, windows) {
+    const seen = windows
+      ? `reshape(${from}(${windows.window} + ${windows.corners}' + 1, :), numel(${windows.window}), [])`
+      : from;
+    const sums = `reshape(${weights}, [], ${units})' * ${seen}${biases ? ` + ${biases}` : ''}`;
+    return windows ? `reshape(${sums}, [], size(${INPUT}, 2))` : sums;
+  },
+  loop: (counter, count) => `for ${counter} = 0:${count - 1}`,
+  loopEnd: ['end'],
+  statementEnd: ';',
+  comment: '%',
+  indent: '  ',
+};
 
-function forward(member: Member): string[] {
-  const layers = denseOnly(member, 'A MATLAB export').flatMap((placed) => {
-    const units = unitsOf(member, placed);
-    const rows = indent(units.map(({ weights }) => weights.join(' ')));
-    const activated = print(activations[placed.layer.activation](variable('a')), 'a');
-    return [
-      ...(sizeOf(placed.input) > 0 ? ['W = [', ...rows, '];'] : [`W = zeros(${units.length}, 0);`]),
-      `b = [${units.map(({ bias }) => bias).join(' ')}];`,
-      "a = a * W' + b;",
-      ...(activated === 'a' ? [] : [`a = ${activated};`]),
-    ];
-  });
-  return ['a = x;', ...layers];
-}
+/** A line's end separates values as a semicolon does. */
+const column = ({ name, values }: Table) =>
+  list(`t.${name} = [`, Array.from(values, String), '];').map((line) => line.replaceAll(',', ';'));
 
-export function write({ model: { encoding, members }, name, header }: Job): Written {
+export function write({ encoding, operations, name, header }: Job): Written {
   if (TAKEN.includes(name)) throw new InputError(`MATLAB needs the name "${name}" for itself. Choose another --name.`);
-  const [{ output }, { inputs, outputs, categories }] = [encoding, namesOf(encoding)];
+  const [steps, tables, { inputs, outputs, categories }] = [planOf(operations), new Tables(), namesOf(encoding)];
+  const [block, rows] = [printArrays(steps, dialect, tables), blockRows(steps)];
   const body = [
     `if isvector(inputs) && numel(inputs) == ${inputs.length}`,
     "  inputs = inputs(:)';",
@@ -65,17 +70,15 @@ export function write({ model: { encoding, members }, name, header }: Job): Writ
     `if size(inputs, 2) ~= ${inputs.length}`,
     `  error('${name} takes one row for each case and one column for each input (${inputs.length}).');`,
     'end',
-    'inputs = double(inputs);',
-    '',
-    ...mapped(features(encoding), 'inputs', 'x'),
-    'y = 0;',
-    ...members.flatMap((member, index) => ['', `% Network ${index + 1}`, ...forward(member), 'y = y + a;']),
-    '',
-    ...(members.length > 1 ? [`y = y / ${members.length};`] : []),
-    ...(output.task === 'regress'
-      ? mapped(targetMappings(output.targets), 'y', 'outputs')
-      : [`y = ${output.gain} * y;`, 'odds = exp(y - max(y, [], 2));', 'outputs = odds ./ sum(odds, 2);']),
-    '',
+    'persistent t',
+    'if isempty(t)',
+    '  t = model_tables();',
+    'end',
+    `outputs = zeros(size(inputs, 1), ${outputs.length});`,
+    `for first = 1:${rows}:size(inputs, 1)`,
+    `  block = first:min(first + ${rows - 1}, size(inputs, 1));`,
+    "  outputs(block, :) = predict_block(double(inputs(block, :))', t)';",
+    'end',
     'if nargout > 1',
     `  names.inputs = ${cells(inputs)};`,
     `  names.outputs = ${cells(outputs)};`,
@@ -89,9 +92,18 @@ export function write({ model: { encoding, members }, name, header }: Job): Writ
     ...indent(body),
     'end',
     '',
+    `function ${OUTPUT} = predict_block(${INPUT}, t)`,
+    '  % Here each case is a column.',
+    ...block,
+    'end',
+    '',
     'function values = or_else(values, fill)',
     '  fill = fill + zeros(size(values));',
     '  values(isnan(values)) = fill(isnan(values));',
+    'end',
+    '',
+    'function t = model_tables()',
+    ...indent(['t = struct();', ...tables.all.flatMap(column)]),
     'end',
   ]);
   return { content };
