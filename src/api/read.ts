@@ -9,7 +9,7 @@ export type { Bytes, ReadOptions };
 // A page that only predicts never fetches the readers.
 const formats = () => import('../formats/read.ts');
 
-/** Reads CSV and its kin, xlsx, Parquet, JSON, JSON Lines or IDX images, gzipped or not. `name` is for messages. */
+/** Reads CSV and its kin, xlsx, Parquet, .npy, JSON, JSON Lines or IDX images, gzipped or not. `name` is for messages. */
 export async function parseTable(bytes: Bytes, options: ReadOptions & { readonly name?: string } = {}): Promise<Table> {
   checkIsOptions(options);
   const { name = 'The data', ...given } = options;

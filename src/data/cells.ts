@@ -10,6 +10,9 @@ export function readCell(text: string, mark?: DecimalMark, order?: DateOrder): n
 
 const INFINITE = /^[+-]?(inf|infinity|∞|[\d.]+e\+?\d{3,})$/i;
 const AMOUNT = /^[(<>≤≥~+-]? ?(\p{Sc} ?-?\d[\d.,' ]*|\d[\d.,'\s]*\p{Sc})\)?$|^[(<>≤≥~] ?-?\d*[.,]\d+\)?$/u;
+/** Ledgers put a minus last or brackets round, typesetters use a dash, and Fortran drops the E of a long exponent. */
+const NEGATIVE = /^\((\d[\d.,' ]+|[.,]\d+)\)$|^([.,]?\d[\d.,' ]*)[-−–]$|^[–—‐‑] ?([.,]?\d[\d.,' ]*)$/;
+const BARE_EXPONENT = /^[+-]?\d?\.\d+[+-]\d{3}$/;
 const WITH_UNIT = /^[+-]?\d+([.,]\d+ ?| |(?=°))[\p{L}°][\p{L}/²³]{0,4}$/u;
 const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?';
 const OTHER_DATE = new RegExp(
@@ -21,7 +24,7 @@ const OTHER_DATE = new RegExp(
 export const isQuantity = (text: string): boolean =>
   !Number.isNaN(readCell(text, 'point', 'dmy')) ||
   markShownBy(text) !== undefined ||
-  [INFINITE, AMOUNT, WITH_UNIT, OTHER_DATE].some((pattern) => pattern.test(text)) ||
+  [INFINITE, AMOUNT, NEGATIVE, BARE_EXPONENT, WITH_UNIT, OTHER_DATE].some((pattern) => pattern.test(text)) ||
   orderShownBy(text) !== undefined;
 
 /** Why a cell was not read as a number, and the way out. */
@@ -36,9 +39,8 @@ export function problemWith(text: string): string {
     return `${cell} may have the day or the month first. Say which with --dates dmy or --dates mdy.`;
   if (orderShownBy(text) || OTHER_DATE.test(text))
     return `${cell} cannot be read as a date. Write dates as 2024-12-31, or leave the column out with --ignore.`;
-  const owed = /^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$/.exec(text);
-  if (owed)
-    return `${cell} is not a plain number. If it is negative, write it as -${owed[1] ?? owed[2]}. ${categories}`;
+  const size = NEGATIVE.exec(text)?.slice(1).find(Boolean)?.trim();
+  if (size) return `${cell} is not a plain number. If it is negative, write it as -${size}. ${categories}`;
   if (AMOUNT.test(text) || WITH_UNIT.test(text))
     return `${cell} is not a plain number. Remove the symbol or unit. ${categories}`;
   return `${cell} is not a number. Fix the cell, or leave it empty if it is unknown. ${categories}`;

@@ -1,7 +1,7 @@
 /** Dates and times, as a spreadsheet counts them, so that a date and its serial number agree: days since 1899-12-30. */
 export type DateOrder = 'dmy' | 'mdy';
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 const DAY_ZERO = Date.UTC(1899, 11, 30);
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const CLOCK = String.raw`(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([AP])M)?(?: ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?))?`;
@@ -11,7 +11,10 @@ const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?:,? (.+))?$/;
 const DAY_MONTH = /^(?<day>\d\d?)[- ](?<month>[a-z]{3,9})\.?[- ](?<year>\d{4})(?:,? (?<time>.+))?$/i;
 const MONTH_DAY = /^(?<month>[a-z]{3,9})\.? (?<day>\d\d?),? (?<year>\d{4})(?:,? (?<time>.+))?$/i;
 
-export const daysOf = (date: Date): number => (date.getTime() - DAY_ZERO) / DAY;
+/** Milliseconds since 1970 and a fraction of one, which are added last so that it is not rounded away. */
+export const daysOfTime = (time: number, fraction = 0): number => (time - DAY_ZERO + fraction) / DAY;
+export const daysOf = (date: Date): number => daysOfTime(date.getTime());
+export const dateOf = (days: number): Date => new Date(DAY_ZERO + Math.round(days * DAY));
 
 function millisecondsOf(time: string): number {
   const parts = TIME.exec(time);

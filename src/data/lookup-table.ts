@@ -24,7 +24,11 @@ export function looksLikeLookupTable(table: Table): boolean {
   const headings = headingsOf(table);
   if (headings.length < FEWEST_HEADINGS || !isOrdered(headings)) return false;
   if (table.details.headerless)
-    return axis.kind === 'number' && Number.isNaN(axis.values[0]) && isOrdered(axis.values.subarray(1));
+    return (
+      axis.kind === 'number' &&
+      Number.isNaN(axis.values[0]) &&
+      isOrdered(axis.values.filter((value) => !Number.isNaN(value)))
+    );
   // A data frame whose columns were never named counts them, after its index if it writes one.
   const isFrame = axis.kind === 'number' && axis.values[0] === 0 && headings.every((value, at) => value === at);
   return !isFrame && Number.isNaN(readNumber(axis.name, 'point'));

@@ -6,7 +6,8 @@ export type Bytes = string | Uint8Array | ArrayBuffer | Blob | ReadableStream<Ui
 type Chunks = AsyncGenerator<Uint8Array, void>;
 
 const CHUNK = 2 ** 18;
-const HEAD = 512;
+/** A source's `head` holds at least this many bytes, if it has them. */
+export const HEAD = 4096;
 
 async function* chunksOf(bytes: Bytes): Chunks {
   if (typeof bytes === 'string') yield* chunksOf(new TextEncoder().encode(bytes));

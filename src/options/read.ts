@@ -8,6 +8,8 @@ export const readOptions = {
     expected: 'a sheet name or position',
     argument: text('', 'SHEET').argument,
   },
+  withHidden: toggle("also read a workbook's hidden sheets, rows and columns"),
+  skip: whole('lines or rows at the top to pass over, whatever they hold', 0),
   delimiter: text('what separates cells: one character, tab or space', 'CHAR'),
   header: whole('the line that names the columns, or 0 if none does', 0),
   grid: {
@@ -23,6 +25,6 @@ export type ReadOptions = ValuesOf<typeof readOptions>;
 export function splitReadOptions<Flags extends ReadOptions>(
   flags: Flags,
 ): [ReadOptions, Omit<Flags, keyof ReadOptions>] {
-  const { encoding, sheet, delimiter, header, grid, decimal, dates, ...rest } = flags;
-  return [{ encoding, sheet, delimiter, header, grid, decimal, dates }, rest];
+  const { encoding, sheet, withHidden, skip, delimiter, header, grid, decimal, dates, ...rest } = flags;
+  return [{ encoding, sheet, withHidden, skip, delimiter, header, grid, decimal, dates }, rest];
 }

@@ -135,6 +135,13 @@ test('runs that began together each keep their model under the name that they re
   expect([read('m.1.json'), readdirSync(folder).length]).toEqual(['old', 4]);
 });
 
+test('predict gives a line for each row inside the table, even an empty one', () => {
+  const { tightfit } = workspace({ 't.csv': table, 'new.csv': 'x,note\n2,a\n,\n18,b\n,\n' });
+  tightfit(`fit t.csv ${QUICK}`);
+  const [, ...lines] = tightfit('predict t.model.json new.csv').stdout.trim().split('\n');
+  expect(lines.map(Number)).toEqual([4, 9.5 ** 2, 324].map((value) => expect.closeTo(value, -1)));
+});
+
 test('only a model replaces a model', async () => {
   const { path, read } = workspace({ 'm.json': JSON.stringify(tableModel(0)), 'r.html': '<p>old' });
   const save = async (name, content) => (await destination(path(name), { named: true, inputs: [] })).save(content);

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/words.ts';
 import { isQuantity } from '../../data/cells.ts';
-import { COMMENT } from '../grid/profile.ts';
+import { COMMENT, longestRun } from '../grid/run.ts';
 import { BLANKS, NO_DELIMITER, Splitter, WIDE_BLANKS } from './split.ts';
 
 /** In a tie the earlier wins, being the less likely to stand inside a cell. */
@@ -37,9 +37,14 @@ function support(lines: readonly string[], delimiter: string): number {
 
 export function findDelimiter(head: readonly string[]): string {
   const lines = head.filter((line) => line.trim() !== '' && !COMMENT.test(line.trim()));
-  const scores = CANDIDATES.map((delimiter) =>
-    lines.some((line) => line.includes(delimiter[0])) || delimiter === BLANKS ? support(lines, delimiter) : 0,
-  );
+  // What stands above the table may be longer than it is, and be written in another way.
+  const run = longestRun([...lines.entries()], ([, line]) => line);
+  const voters = run.length > 0 ? lines.slice(Math.max(0, run[0][0] - 1), run[run.length - 1][0] + 1) : lines;
+  const scores = CANDIDATES.map((delimiter) => {
+    if (delimiter !== BLANKS && !voters.some((line) => line.includes(delimiter[0]))) return 0;
+    // Wide gaps must do more than fit the header, whose names are cut apart in any case.
+    return support(voters, delimiter) - Number(delimiter === WIDE_BLANKS);
+  });
   const best = Math.max(...scores);
   if (best === 0) return NO_DELIMITER;
   const delimiter = CANDIDATES[scores.indexOf(best)];

@@ -18,6 +18,7 @@ enum Code {
 }
 /** Powers of ten up to here are exact, so one product or quotient with exact digits is correctly rounded. */
 const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const [NO_DIGIT_FIRST, SIGN_FIRST] = [/^\D/, /^[#%/!@;*[>=-]/];
 
 export class LineScanner {
   private readonly numbers: Float64Array;
@@ -81,14 +82,16 @@ export class LineScanner {
     return found && this.pastBlanks(at) >= line.length;
   }
 
-  /** Notes where a cell of text lies, and gives its end. -1 if it needs the full parser, or may start a comment. */
+  /** Notes where a cell of text lies, and gives its end. -1 if it needs the full parser, or may hold a comment or a label. */
   private markText(line: string, start: number, index: number): number {
     const quoted = Number(this.codes[start] === Code.Quote);
     const stop = line.indexOf(quoted ? '"' : this.delimiter, start + quoted);
     const end = stop < 0 ? line.length : stop + quoted;
     if (quoted && (stop < 0 || (end < line.length && this.codes[end] !== this.separator))) return -1;
-    if (index === 0 && /[#%/]/.test(line.charAt(start + quoted))) return -1;
-    if (this.separator === Code.Space && !quoted && !/^\S+$/.test(line.slice(start, end))) return -1;
+    const text = line.slice(start + quoted, end - quoted);
+    const { direct } = this.builder.columns[index];
+    if (index === 0 && (direct ? NO_DIGIT_FIRST : SIGN_FIRST).test(text)) return -1;
+    if ((direct && / [#!]/.test(text)) || (this.separator === Code.Space && !quoted && !/^\S+$/.test(text))) return -1;
     this.numbers[index] = Number.NaN;
     this.bounds[2 * index] = start + quoted;
     this.bounds[2 * index + 1] = end - quoted;

@@ -9,8 +9,6 @@ export const NO_DELIMITER = '\0';
 
 export interface SplitRow extends GridRow {
   readonly cells: string[];
-  /** What is wrong with the row's quotes. */
-  readonly problem?: string;
 }
 
 const LONGEST_QUOTE = 1000;
@@ -47,9 +45,9 @@ export class Splitter {
     >;
     const problem = errors.some(({ code }) => code === 'InvalidQuotes') ? UNESCAPED : undefined;
     // A quote in a comment need not be closed.
-    if (errors.length > 0 && /^# /.test(row.lines[0]) && !this.open) return { position, cells: [line] };
+    if (errors.length > 0 && /^[#%!] /.test(row.lines[0]) && !this.open) return { position, cells: [line], text: line };
     this.open = errors.length > 0 && !problem ? row : undefined;
-    return this.open ? undefined : { position: row.position, cells: data[0] ?? [], problem };
+    return this.open ? undefined : { position: row.position, cells: data[0] ?? [], text: row.lines[0], problem };
   }
 
   /** The row that was left open, if any. */

@@ -5,7 +5,8 @@ const PREFIXED =
 const OTHERS =
   `h hr hrs hour min sec second day d week month year yr y in inch inches ft feet yd mi mile lb lbf oz t ton psi atm
   torr mmhg rpm mph kph mpg hp deg degree degc degf celsius kelvin ppm ppb pct percent db volt amp watt meter metre gram
-  kilogram liter litre usd eur gbp count unit none unitless dimensionless au a.u. text`.split(/\s+/);
+  kilogram liter litre usd eur gbp count unit none unitless dimensionless au a.u. text
+  float double real int integer numeric number string`.split(/\s+/);
 const SYMBOL = new RegExp(`^${PREFIXED}(\\^?-?[1-4]|[²³])?$`);
 
 const isUnit = (text: string): boolean =>

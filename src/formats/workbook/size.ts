@@ -1,16 +1,15 @@
 /** A small workbook can unpack to a vast one, so its size is checked before it is read. */
-import { strFromU8, unzipSync } from 'fflate';
-import { InputError } from '../core/errors.ts';
-import { counted } from '../core/words.ts';
-import { LIMITS, tooLarge } from '../data/limits.ts';
+import { InputError } from '../../core/errors.ts';
+import { counted } from '../../core/words.ts';
+import { LIMITS } from '../../data/limits.ts';
 
-const SHEET = /worksheets\/[^/]+\.xml$/;
 const FILLED_CELL = /<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!\/)>/g;
 
-const columnNumber = (letters: string) => [...letters].reduce((number, own) => 26 * number + own.charCodeAt(0) - 64, 0);
+export const columnNumber = (letters: string) =>
+  [...letters].reduce((number, own) => 26 * number + own.charCodeAt(0) - 64, 0);
 
 /** The reader holds the whole rectangle from A1 to the last filled row and column. */
-function checkExtent(sheet: string, source: string): void {
+export function checkExtent(sheet: string, source: string): void {
   let [lowest, widest] = [
     { cell: '', row: 0 },
     { cell: '', letters: '' },
@@ -25,16 +24,4 @@ function checkExtent(sheet: string, source: string): void {
   throw new InputError(
     `${source} has a sheet that reaches to ${cells}, and ${counted(LIMITS.sheetCells, 'cell')} are the most that tightfit reads. Delete what lies far outside the table, or save the sheet as CSV.`,
   );
-}
-
-export function checkWorkbookSize(zip: Uint8Array, source: string): void {
-  let unpacked = 0;
-  const sheets = unzipSync(zip, {
-    filter({ name, originalSize }) {
-      unpacked += originalSize;
-      if (unpacked > LIMITS.wholeBytes) throw tooLarge(source, LIMITS.wholeBytes, 'byte', 'Save the sheet as CSV.');
-      return SHEET.test(name);
-    },
-  });
-  for (const sheet of Object.values(sheets)) checkExtent(strFromU8(sheet), source);
 }
