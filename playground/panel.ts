@@ -3,7 +3,7 @@ import { type PlotOptions, plot } from '@observablehq/plot';
 import type { FitResult, Progress, Table } from 'tightfit';
 import { counted, describeNetworks, figure, percent } from '../src/core/words.ts';
 import { measureErrors } from '../src/data/errors.ts';
-import type { Predictive } from '../src/engine/predict/columns.ts';
+import type { Predictive } from '../src/model/lower.ts';
 import { matrixPlot } from '../src/report/confusion.ts';
 import { agreementPlot, residualPlot } from '../src/report/errors.ts';
 import { lossPlot } from '../src/report/learning.ts';
