@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { indices } from '../../src/core/arrays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
-import { wasmEngine } from '../../src/engine/batch/wasm/engine.ts';
+import { backgroundOf, wasmEngine } from '../../src/engine/batch/wasm/engine.ts';
 import { Pool } from '../../src/engine/threads/pool.ts';
 import { lenet5 } from '../../src/network/lenet.ts';
 import { denseNetwork } from '../../src/network/network.ts';
@@ -56,3 +56,43 @@ it('catches up skipped momentum exactly, through a long pass with a mask and nor
   }
   for (const part of [0, 1]) expect(gap(results[0][part], results[1][part])).toBeLessThan(1e-4);
 });
+
+it.each([
+  [1, 0.9, false, {}],
+  [1, 0.9, true, {}],
+  [1, 0, true, {}],
+  [1, 0.5, false, { normalise: true }],
+  [12, 0.9, true, {}],
+  [270, 0.9, false, { lambda: 1 }],
+])(
+  'skips a background other than 0 exactly: batch %i, momentum %d, mask %s, %j',
+  async (batch, momentum, masks, how) => {
+    const { network, data: sparse, weights } = batchProblem(denseNetwork([30, 70, 2], 'tanh'), 0.8, 300);
+    const data = { ...sparse, x: sparse.x.map((value) => value - 0.7) };
+    // Rows that are never trained on hide the background from the second engine.
+    const diluted = batchProblem(network, 0, 1200).data;
+    diluted.x.set(data.x);
+    diluted.y.set(data.y);
+    expect([data, diluted].map(backgroundOf)).toEqual([Math.fround(-0.7), undefined]);
+    const results = [];
+    for (const own of [data, diluted]) {
+      const engine = await wasmEngine({
+        network,
+        data: own,
+        batch,
+        loss: losses.squared,
+        rule: momentumRule(momentum),
+      });
+      const pass = { rows: indices(300), rate: (done) => 3e-4 * batch * (1 - done / 2), ...how };
+      await engine.setWeights(weights);
+      await engine.train(pass);
+      if (masks) await engine.setMask(Uint8Array.from(weights, (_, i) => i % 7));
+      await engine.train(pass);
+      await engine.train(pass);
+      const { velocity = [1] } = (await engine.saveState()).values;
+      const moved = (await engine.readWeights()).map((weight, i) => weight && weight - weights[i]);
+      results.push([moved, velocity, (await engine.score(data)).outputs]);
+    }
+    for (const part of [0, 1, 2]) expect(gap(results[0][part], results[1][part])).toBeLessThan(1e-3);
+  },
+);

@@ -133,6 +133,24 @@ export function batchEngineContract(open) {
     engine.close();
   });
 
+  it('gives no weight to the rows of a tilted batch that are below the cutoff', async () => {
+    const problem = batchProblem(...contractNetworks['a small dense network'], 9);
+    const [{ weights }, rows] = [problem, Array.from(indices(9))];
+    const shares = stepShares(problem, weights, rows, undefined, 2);
+    const kept = shares.map((share) => (share < 0.3 * Math.max(...shares) ? 0 : share));
+    expect(kept).toContain(0);
+    const engine = await engineFor(problem, 9);
+    const gradient = await gradientOf(engine, weights, { rows: indices(9), lambda: 2, cutoff: Math.log(0.3) });
+    const total = kept.reduce((a, b) => a + b);
+    expectGradient(
+      problem,
+      gradient,
+      rows,
+      kept.map((share) => share / total),
+    );
+    engine.close();
+  });
+
   it.each([1, 11])('normalises the gradient of the free weights, batch %i', async (batch) => {
     const problem = batchProblem(
       ...contractNetworks['convolution and max pooling on sparse images'],

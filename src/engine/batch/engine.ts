@@ -28,6 +28,8 @@ export interface Pass {
   readonly rate: (done: number) => number;
   /** Tilts each batch: wₖ is multiplied by exp(λqₖ), and the batch's weights are scaled back to the sum they had. */
   readonly lambda?: number;
+  /** ln Fmin of Algorithm 5: a row gets no weight if its λq is this far below that of the row that counts most. */
+  readonly cutoff?: number;
   /** Scales each step's whole gradient to length 1 before the rule sees it (Gui 6.1.1). */
   readonly normalise?: boolean;
   /** The value of the loss's `smoothing` constant. */

@@ -29,6 +29,7 @@ const BLOCK_FIELDS = {
   seed: 'u32',
   rate: 'f32',
   lambda: 'f32',
+  cutoff: 'f32',
   smoothing: 'f32',
 } as const;
 export type Block = Readonly<Record<keyof typeof BLOCK_FIELDS, number>>;

@@ -48,7 +48,7 @@ export async function trainingPass(
   layout: Layout,
   fetch: readonly Kernel[],
   { rows, weights, rates }: Steps,
-  { batch, seed = 0, smoothing = 0, normalise, lambda: tilt = 0 }: Pass & { batch: number },
+  { batch, seed = 0, smoothing = 0, normalise, lambda: tilt = 0, cutoff = -LARGEST_FLOAT }: Pass & { batch: number },
 ): Promise<Float32Array> {
   const { window } = layout;
   const lambda = Math.sign(tilt) * Math.min(Math.abs(tilt), LARGEST_FLOAT);
@@ -59,7 +59,7 @@ export async function trainingPass(
     const launches = pieces(count, batch).flatMap(([slot, batchRows]) => {
       const position = first + slot;
       const place = { slot, rows: batchRows, batchSlot: slot, batchRows, position };
-      const block = { ...place, seed, smoothing, lambda, rate: rates[position / batch] };
+      const block = { ...place, seed, smoothing, lambda, cutoff, rate: rates[position / batch] };
       return stepLaunches(layout, fetch, block, normalise);
     });
     gpu.submit(launches);

@@ -114,7 +114,8 @@ export function tiltKernel({ losses, rowWeights }: Window): Kernel {
       var before = 0.0;
       var after = 0.0;
       ${eachRow(`before += rowWeights[i];
-        rowWeights[i] *= exp(max(abs(block.lambda) * (side * losses[i] - extreme), -80.0));
+        let exponent = abs(block.lambda) * (side * losses[i] - extreme);
+        rowWeights[i] *= select(exp(max(exponent, -80.0)), 0.0, exponent < block.cutoff);
         after += rowWeights[i];`)}
       let scale = groupSum(thread, before) / groupSum(thread, after);
       ${eachRow('rowWeights[i] *= scale;')}`,

@@ -1,16 +1,29 @@
 /** A dense layer. Its weights lie input by input, so an input of 0 skips a whole row. The biases are the last row. */
 import { roundUp } from '../../../core/arrays.ts';
 import type { DenseLayer, PlacedLayer } from '../../../network/network.ts';
-import { differs, hold, type Int, less, loop, minus, plus, quotient, times, when } from '../../../wasm/code.ts';
+import {
+  differs,
+  hold,
+  type Int,
+  less,
+  loop,
+  minus,
+  plus,
+  quotient,
+  times,
+  type Value,
+  when,
+} from '../../../wasm/code.ts';
 import { f32 as v } from '../../../wasm/lanes.ts';
 import { productTile, TILE_ROWS, tileVectors } from '../../../wasm/tile.ts';
+import { addBackground, sumColumns } from './background.ts';
 import { compress, listBytes, listSums, listVectors } from './lists.ts';
 import { denseProduct, eachBlock, listRows, type Product, rowAt, sparseProduct, transposeRows } from './products.ts';
 import { planWeights, type RowRange, type Share, type Site, type Stage } from './stage.ts';
 import { activate, eachRow, eachVector, rowOffset, strideFor, type Tensor, trim } from './tensor.ts';
 
 /** With fewer columns than this in a product, making lists costs more than they save. */
-const LISTS_PAY_FROM = 64;
+export const LISTS_PAY_FROM = 64;
 
 /** What the batch form and the one-row form have in common. */
 export function planDense(site: Site, placed: PlacedLayer<DenseLayer>, input: Tensor, output: Tensor) {
@@ -27,13 +40,15 @@ export function planDense(site: Site, placed: PlacedLayer<DenseLayer>, input: Te
     columns: units,
     finish: (sum) => sum,
   };
+  const one = v.constant(1 - (input.background ?? 0));
+  if (input.background) site.needScratch(rowStep);
   return {
     weights,
     sums,
     deltas: { at: output.deltas + output.origin, rowStep: output.rowBytes },
     /** Emits the forward pass round `multiply`, which makes the sums. */
     forward(rows: RowRange, multiply: () => void) {
-      eachRow(rows, (row) => v.storeLane(rowOffset(input, row), input.values + input.bytes, v.constant(1), 0));
+      eachRow(rows, (row) => v.storeLane(rowOffset(input, row), input.values + input.bytes, one, 0));
       multiply();
       eachRow(rows, (row) => {
         const start = hold(plus(rowOffset(output, row), output.origin));
@@ -56,7 +71,9 @@ export function denseStage(site: Site, placed: PlacedLayer<DenseLayer>, input: T
   };
   const listsInputs = input.sparse && units >= LISTS_PAY_FROM;
   const listsDeltas = output.sparse && fanIn >= LISTS_PAY_FROM;
-  site.needScratch(listBytes(capacity));
+  const { background } = input;
+  const listRoom = roundUp(listBytes(capacity), 64);
+  site.needScratch(listRoom + (background ? sums.right.rowStep : 0));
 
   function planProduct(product: Product, listed: boolean): (rows: RowRange) => void {
     if (!listed) return (rows) => denseProduct(rows, product);
@@ -76,7 +93,11 @@ export function denseStage(site: Site, placed: PlacedLayer<DenseLayer>, input: T
   return {
     output,
     weights,
-    forward: (rows) => forward(rows, () => multiply(rows)),
+    forward: (rows) =>
+      forward(rows, () => {
+        multiply(rows);
+        if (background) addBackground(rows, sums, background);
+      }),
     backward: input.learns ? planProduct(backward, listsDeltas) : undefined,
     gradient(share, use) {
       const { rows, scratch } = share;
@@ -89,11 +110,16 @@ export function denseStage(site: Site, placed: PlacedLayer<DenseLayer>, input: T
           const tile = productTile(v, { rows: height, vectors, depth: rows, a, b });
           for (const [i, gradients] of tile.entries()) use(plus(rowAt(sums.right, plus(first, i)), offset), gradients);
         });
+      // The background's part of the gradient is the same for every input.
+      const common = hold(plus(scratch, listRoom));
+      if (background) sumColumns(deltas, rows, units, background, common);
       const byList = (i: Int) => {
         compress(scratch, { at: column(i), step: input.rowBytes, count: rows }, (row) => times(row, deltas.rowStep));
-        eachBlock(units, listVectors(), (offset, offsets) =>
-          use(plus(rowAt(sums.right, i), offset), listSums(scratch, plus(offset, deltas.at), 1, offsets)),
-        );
+        eachBlock(units, listVectors(), (offset, offsets) => {
+          const own = listSums(scratch, plus(offset, deltas.at), 1, offsets);
+          const whole = (sum: Value, k: number) => hold(v.add(sum, v.load(plus(common, offset), offsets[k])));
+          use(plus(rowAt(sums.right, i), offset), background ? own.map(whole) : own);
+        });
       };
       // The last share ends with the inputs that fill no tile, and the biases.
       const whole = fanIn - (fanIn % TILE_ROWS);

@@ -18,11 +18,14 @@ import { type Walk, walk, walkTask } from './walk.ts';
 const WORK_PER_THREAD = 1e6;
 const ROWS_PER_THREAD = 8;
 
-function isMostlyZero({ x }: Dataset): boolean {
-  const samples = Math.min(x.length, 20_000);
-  let zeros = 0;
-  for (let i = 0; i < samples; i++) if (x[scattered(i, x.length)] === 0) zeros++;
-  return zeros > 0.4 * samples;
+/** A value that fills this share of the inputs is worth skipping. */
+const BACKGROUND_SHARE = 0.4;
+
+export function backgroundOf({ x }: Dataset): number | undefined {
+  const sample = Float32Array.from({ length: Math.min(x.length, 20_000) }, (_, i) => x[scattered(i, x.length)]).sort();
+  const span = Math.floor(BACKGROUND_SHARE * sample.length);
+  const common = sample.filter((value, i) => value === sample[i + span]);
+  return common.includes(0) ? 0 : common.at(0);
 }
 
 function usefulThreads({ network, batch }: BatchSetup, pool?: Pool): number {
@@ -36,7 +39,7 @@ export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchE
   const { network, loss, batch } = setup;
   const { rateAt: _, ...rule } = setup.rule;
   const threads = usefulThreads(setup, pool);
-  const design: Design = { network, loss, rule, batch, sparse: isMostlyZero(setup.data), shared: threads > 1 };
+  const design: Design = { network, loss, rule, batch, background: backgroundOf(setup.data), shared: threads > 1 };
   const { layout, bind } = kernelsFor(design);
   const plan = new MemoryPlan();
   plan.reserve(layout.bytes + threads * layout.scratchBytes, 1);
@@ -44,9 +47,14 @@ export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchE
   const heap = new Float32Array(memory.buffer);
   const planes = planeAccess(memory, layout.weights);
   const refresh = bind(memory, 'refresh', false);
-  const settle = () => bind(memory, 'settle', masked)();
   const [size, names] = [weightCount(network), Object.keys(rule.state)];
   let [free, masked, steps] = [connectedWeights(network), false, 0];
+  /** Whether what the stages keep about the weights and the rule's state is up to date. */
+  let settled = false;
+  function settle(): void {
+    bind(memory, 'settle', masked)();
+    settled = true;
+  }
   planes.writeMask(PLANES.mask, free);
   settle();
 
@@ -70,6 +78,7 @@ export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchE
     async setWeights(weights) {
       planes.write(PLANES.weight, weights, free);
       refresh(0, 1);
+      settled = false;
       // No pass writes the deltas of an image's padding, so the NaN of one that diverged would stay.
       for (const { output } of layout.stages)
         if (output.learns) heap.fill(0, output.deltas / 4, (output.deltas + layout.capacity * output.rowBytes) / 4);
@@ -87,13 +96,15 @@ export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchE
       return { steps, values: Object.fromEntries(values) };
     },
     async restoreState(state?: OptimizerState) {
-      steps = state?.steps ?? 0;
+      [steps, settled] = [state?.steps ?? 0, false];
       for (const [i, name] of names.entries()) planes.write(PLANES.state + i, state?.values[name], free);
     },
     async train(pass) {
       const { rows, weights, rates } = stepsOf(setup, pass, steps);
       const feed = new Feed(heap, layout.window, setup.data, rows, { weights, seed: pass.seed ?? 0 });
-      await run(feed, pass.smoothing, { rates, lambda: pass.lambda ?? 0, normalise: pass.normalise ?? false });
+      const { lambda = 0, cutoff = -Infinity, normalise = false } = pass;
+      if (!settled) settle();
+      await run(feed, pass.smoothing, { rates, lambda, cutoff, normalise });
       settle();
       steps += rates.length;
       let [total, weight] = [0, 0];

@@ -1,10 +1,13 @@
 import type { Dataset } from '../../../data/dataset.ts';
+import type { Pass } from '../engine.ts';
 import type { Window } from './window.ts';
 
 /** Shorter rows are copied faster by a loop than by a call. */
 const LONG_ROW = 48;
 /** A smaller weight would only bring subnormal numbers into the backward pass. */
 const LEAST_WEIGHT = 1e-12;
+
+type Tilt = Required<Pick<Pass, 'lambda' | 'cutoff'>>;
 
 function copyRows(heap: Float32Array, address: number, source: Dataset['x'], width: number, rows: Int32Array): void {
   let at = address / 4;
@@ -62,18 +65,19 @@ export class Feed {
    * Multiplies a block's weights by exp(λq), measured from the row of the batch so far that counts most (Gui eq. 3.8).
    * Gives what the gradient of the earlier blocks must be multiplied by, and what restores the sum of the weights.
    */
-  tiltBlock(slot: number, count: number, lambda: number, opensBatch: boolean): [keep: number, scale: number] {
+  tiltBlock(slot: number, count: number, { lambda, cutoff }: Tilt, opensBatch: boolean): [keep: number, scale: number] {
     const { heap, window } = this;
     const [losses, weights] = [window.losses / 4 + slot, window.weights / 4 + slot];
     const earlier = opensBatch ? { extreme: heap[losses], before: 0, after: 0 } : this.tilt;
     let { extreme, before, after } = earlier;
     for (let i = 0; i < count; i++) if ((heap[losses + i] - extreme) * lambda > 0) extreme = heap[losses + i];
     const keep = opensBatch ? 0 : Math.exp(lambda * (earlier.extreme - extreme));
+    const least = Math.max(LEAST_WEIGHT, Math.exp(cutoff));
     after *= keep;
     for (let i = 0; i < count; i++) {
       const factor = Math.exp(lambda * (heap[losses + i] - extreme));
       before += heap[weights + i];
-      heap[weights + i] *= factor < LEAST_WEIGHT ? 0 : factor;
+      heap[weights + i] *= factor < least ? 0 : factor;
       after += heap[weights + i];
     }
     this.tilt = { extreme, before, after };

@@ -6,7 +6,7 @@ import { type Layer, type PlacedLayer, placeLayers, type Shape } from '../../../
 import { MemoryPlan } from '../../../wasm/program.ts';
 import { TILE_ROWS } from '../../../wasm/tile.ts';
 import { convolutionStage } from './convolution.ts';
-import { denseStage } from './dense.ts';
+import { denseStage, LISTS_PAY_FROM } from './dense.ts';
 import { denseRowStage } from './dense-row.ts';
 import { averagePoolStage, maxPoolStage } from './pooling.ts';
 import type { Design, Site, Stage } from './stage.ts';
@@ -26,6 +26,12 @@ const samplesOf = (name: ActivationName) => {
 /** Then the largest sum gives the largest value, so pooling can come first. */
 const neverFalls = (name: ActivationName) => samplesOf(name).every((value, i, all) => i === 0 || value >= all[i - 1]);
 const isOftenZero = (name: ActivationName) => samplesOf(name).filter((value) => value === 0).length > 1;
+
+/** Whether the first layer can skip a background other than 0, and gains by it. */
+function takesBackground({ network, batch, rule }: Design): boolean {
+  const [first] = network.layers;
+  return first.kind === 'dense' && (batch === 1 ? rule.momentum !== undefined : first.units >= LISTS_PAY_FROM);
+}
 
 export function layOut(design: Design) {
   const plan = new MemoryPlan();
@@ -63,7 +69,9 @@ export function layOut(design: Design) {
       : [convolutionStage(site, placed(layer), 1, input, outputOf(index)), 1];
   }
 
-  const stages = [inputStage(window, tensorFor(0, design.network.input, design.sparse, false))];
+  const background = takesBackground(design) ? design.background : undefined;
+  const inputs = tensorFor(0, design.network.input, design.background === 0 || background !== undefined, false);
+  const stages = [inputStage(window, { ...inputs, background })];
   for (let index = 0; index < layers.length; ) {
     const [stage, taken] = stageAt(index, stages[stages.length - 1].output);
     stages.push(stage);

@@ -13,8 +13,8 @@ export interface Design {
   readonly loss: Loss;
   readonly rule: Omit<UpdateRule, 'rateAt'>;
   readonly batch: number;
-  /** Whether so many inputs are 0 that skipping them pays. */
-  readonly sparse: boolean;
+  /** A value that so many inputs have that skipping them pays. */
+  readonly background?: number;
   readonly shared: boolean;
 }
 
@@ -71,6 +71,6 @@ export interface Stage {
   refresh?(share: Share): void;
   /** Makes the rule's step, for a stage that has a quicker way than through `gradient`. */
   learn?(share: Share, masked: boolean): void;
-  /** Catches up all weights that lag. */
+  /** Catches up all weights that lag. It comes after every pass, and between a change from outside and the next pass. */
   settle?(masked: boolean): void;
 }

@@ -23,6 +23,8 @@ export interface Tensor {
   readonly bytes: number;
   /** Whether half or more of the values are likely to be 0. */
   readonly sparse: boolean;
+  /** What was taken from every value to make it so. Only a dense layer can read such a tensor. */
+  readonly background?: number;
   /** Whether any weights come before it, so that its deltas are needed. */
   readonly learns: boolean;
 }

@@ -5,7 +5,7 @@ import { VECTOR_BYTES, f32 as v } from '../../../wasm/lanes.ts';
 import { type Design, type GradientUse, PLANES, type Share, type Weights } from './stage.ts';
 
 /** Added to every gradient, so that the state of an idle weight never decays into subnormal numbers, which are slow. */
-const GRADIENT_FLOOR = 1e-15;
+export const GRADIENT_FLOOR = 1e-15;
 
 /** Access to the planes of the weights at an address. What is stored outside the mask is 0. */
 export function planesAt({ planeBytes, hasHoles }: Weights, masked: boolean, at: Int) {

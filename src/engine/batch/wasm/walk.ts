@@ -1,6 +1,7 @@
 /** A pass over rows, as the phases that every thread walks through. */
 import { roundUp } from '../../../core/arrays.ts';
 import type { Task } from '../../threads/task.ts';
+import type { Pass } from '../engine.ts';
 import type { Feed } from './feed.ts';
 import { type KernelName, kernelsFor } from './kernels.ts';
 import type { Design } from './stage.ts';
@@ -13,7 +14,7 @@ export interface Walk {
   readonly rows: number;
   readonly smoothing: number;
   /** Absent for scoring. */
-  readonly training?: { readonly rates: Float32Array; readonly lambda: number; readonly normalise: boolean };
+  readonly training?: { readonly rates: Float32Array } & Required<Pick<Pass, 'lambda' | 'cutoff' | 'normalise'>>;
   readonly threads: number;
 }
 
@@ -63,7 +64,7 @@ export function walk(job: Walk, feed?: Feed, team: Team = alone, thread = 0): vo
     return;
   }
 
-  const { rates, lambda, normalise } = training;
+  const { rates, lambda, cutoff, normalise } = training;
   const { batch } = design;
   const tilts = lambda !== 0 && batch > 1;
   const stores = batch > capacity || (normalise && batch > 1);
@@ -79,7 +80,7 @@ export function walk(job: Walk, feed?: Feed, team: Team = alone, thread = 0): vo
     };
     return () => team.each(threads, work);
   };
-  const tilt = () => feed && controls.set(feed.tiltBlock(slot, count, lambda, opensBatch));
+  const tilt = () => feed && controls.set(feed.tiltBlock(slot, count, { lambda, cutoff }, opensBatch));
   const measure = normalise ? kernel(stores ? 'measureStored' : 'measure') : undefined;
   const scaleToUnitLength = () => {
     squares.fill(0);

@@ -33,9 +33,10 @@ export function inputStage(window: Window, output: Tensor): Stage {
           const source = times(plus(times(plus(rows.slot, row), lines), line), length * v.bytes);
           const target = hold(plus(rowOffset(output, row), plus(times(line, output.lineBytes), output.origin)));
           const distance = hold(minus(source, target));
-          eachVector(target, length * v.bytes, (at) =>
-            v.store(at, output.values, v.load(plus(at, distance), window.x)),
-          );
+          eachVector(target, length * v.bytes, (at) => {
+            const values = v.load(plus(at, distance), window.x);
+            v.store(at, output.values, output.background ? v.sub(values, v.constant(output.background)) : values);
+          });
           trim(output, target, length);
         }),
       ),
