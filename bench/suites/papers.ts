@@ -1,4 +1,4 @@
-// The papers' targets, on one thread: four regions, GDC against MSE, and pruning.
+// The papers' targets, on one thread: four regions, three notches, and pruning.
 import { largest, quantile } from '../../src/core/arrays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { Pool } from '../../src/engine/threads/pool.ts';
@@ -6,7 +6,6 @@ import { contestant } from '../../src/experiments/approximation.ts';
 import { dampedNewtons, printedNewton } from '../../src/experiments/four-regions.ts';
 import { median, runGroups, tally, worst } from '../../src/experiments/groups.ts';
 import { fit, prune } from '../../src/node/main.ts';
-import { nodePlatform } from '../../src/node/platform.ts';
 import { teacherRows } from '../../test/papers/teacher.ts';
 import { medianAndWorst } from '../support/fits.ts';
 import { table } from '../support/measure.ts';
@@ -29,20 +28,22 @@ async function fourRegions() {
   );
 }
 
-/** With the budget that `--method` has by default. Nothing is timed, so every core may help. */
-async function fineFeatures() {
-  const row = table('Fine features, training MSE', 'MSE', 'GDC', 'Ratio of the medians (target: 10)');
-  const pool = new Pool(monitor, nodePlatform);
-  for (const optimizer of ['ssbfgs', 'bfgs'].filter((name) => isChosen(`fine-features by ${name}`))) {
-    const both = ['mse', 'gdc'].map((method) => ({
-      ...contestant(bench, 'fine-features', method, { method, optimizer }),
-      work: 3e10,
-    }));
-    const groups = await runGroups({ ...bench, pool }, both, bench.starts);
-    const spreads = groups.map(({ results }) => medianAndWorst(results.map(({ error }) => error)));
-    row(optimizer, ...spreads, median(groups[0]) / median(groups[1]));
-  }
-  pool.close();
+/** `--method` with no other option, on the three notches. */
+async function defaults() {
+  const row = table('Three notches, by default', 'Training MSE (target for gdc: 1e-6)', 'Epochs');
+  const methods = ['mse', 'nrae', 'nrae-mse', 'gdc', 'egdc'].filter((method) => isChosen(`defaults of ${method}`));
+  const contestants = methods.map((method) => ({ label: method, problem: 'three-notch', settings: { method } }));
+  for (const group of await runGroups(bench, contestants, bench.starts))
+    row(group.label, medianAndWorst(group.results.map(({ error }) => error)), median(group, 'epochs'));
+}
+
+/** Plain BFGS from λ = 1e20, for up to a million epochs. */
+async function asPrinted() {
+  const printed = contestant({ full: true }, 'three-notch', 'GDC', { method: 'gdc' });
+  const [{ results }] = await runGroups(bench, [printed], repeats(3));
+  const row = table('Three notches, GDC as printed', 'Training MSE', 'Epochs', 'Stop');
+  for (const [start, { error, epochs, stop }] of results.entries())
+    row(`Start ${start + 1}`, error, String(epochs), stop);
 }
 
 async function pruning() {
@@ -68,6 +69,7 @@ async function pruning() {
 
 export default async function () {
   if (isChosen('four-regions')) await fourRegions();
-  await fineFeatures();
+  await defaults();
+  if (isChosen('as printed')) await asPrinted();
   if (isChosen('pruning')) await pruning();
 }

@@ -35,9 +35,14 @@ function list(json?: boolean): void {
   );
 }
 
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
 async function run(
   name: string,
-  { full = false, seed = 0, starts, threads, data }: ReproduceSettings,
+  { full = false, seed = 0, starts, epochs, threads, data }: ReproduceSettings,
 ): Promise<Reproduction> {
   const experiment = await experiments[name].load();
   async function readImages() {
@@ -47,7 +52,7 @@ async function run(
   return withProgress(async (onProgress) => {
     const monitor = new Monitor({ onProgress });
     const pool = new Pool(monitor, nodePlatform, threads);
-    return experiment({ monitor, pool, platform: nodePlatform, full, seed, starts, readImages }).finally(() =>
+    return experiment({ monitor, pool, full, seed, starts, epochs, cpuSeconds, readImages }).finally(() =>
       pool.close(),
     );
   });
@@ -59,6 +64,8 @@ export async function runReproduce(name: string | undefined, flags: object): Pro
   if (name === undefined) return list(json);
   if (!Object.hasOwn(experiments, name))
     throw new InputError(`There is no experiment ${quoted(name)}. Choose from ${Object.keys(experiments).join(', ')}.`);
+  if (settings.data !== undefined && !experiments[name].needsImages)
+    throw new InputError(`The experiment ${name} makes its own data. Leave out --data.`);
   await mkdir(out, { recursive: true })
     .then(() => access(out, constants.W_OK))
     .catch(fileError('write', out));

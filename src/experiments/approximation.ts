@@ -2,69 +2,81 @@
 import { counted } from '../core/words.ts';
 import type { Settings } from '../training/papers/settings.ts';
 import type { Bench, Reproduction, ResultTable } from './experiment.ts';
-import { type Contestant, type Group, median, runGroups, THESIS, tally, worst } from './groups.ts';
+import { type Contestant, type Group, lowest, median, runGroups, stoppedAlone, tally, worst } from './groups.ts';
 import { curvesPlot, fitsPlot } from './plots.ts';
 import { type ProblemName, problems } from './problems.ts';
 
-/** Multiply-adds for each start, and epochs for the pairwise methods, unless the paper's settings are asked for. */
-const BUDGET = { clean: { work: 6e9, passes: 500 }, noisy: { work: 2e9, passes: 200 } };
-/** Self-scaling gets far in a small part of the thesis's epochs. */
-const SHORT = { optimizer: 'ssbfgs' } as const;
-const PAPER = { epochs: 1e6, nraeEpochs: 1e4, mseEpochs: 1e4, stallEpochs: 1000, stallChange: 1e-10, targetLoss: 0 };
+const PAPER = { epochs: 1e6, nraeEpochs: 1e4, mseEpochs: 1e4, stallEpochs: 1000, stallChange: 1e-10 };
+/**
+ * Without --full, these bound the methods that the thesis's stop rules would let run for all their epochs: a fixed λ
+ * in multiply-adds, and steps of a fixed rate in epochs.
+ */
+const SHORT = { work: { clean: 8e10, noisy: 4e10 }, fixedRateEpochs: 2000 };
 
-/** A contestant under the thesis's conventions, with the thesis's budget or a short one. */
+/** A contestant with the thesis's stop rules. With --full it also has his plain BFGS and his first λ. */
 export function contestant(
-  bench: Bench,
+  bench: Pick<Bench, 'full' | 'epochs'>,
   problem: ProblemName,
   label: string,
   given: Settings,
   noisy = false,
 ): Contestant {
-  const { work, passes } = BUDGET[noisy ? 'noisy' : 'clean'];
-  const firstLambda = given.method === 'gdc' && { lambda: 1e20 };
-  const budget = bench.full ? { ...PAPER, ...firstLambda } : { ...SHORT, epochs: given.batch ? passes : PAPER.epochs };
-  const validates = noisy && given.method === 'nrae-mse';
+  const { method, rate } = given;
+  const printed = bench.full && { optimizer: 'bfgs' as const, ...(method === 'gdc' && { lambda: 1e20 }) };
+  const epochs = bench.epochs ?? (rate && !bench.full ? SHORT.fixedRateEpochs : PAPER.epochs);
+  const isBounded = !bench.full && (method === 'nrae' || method === 'nrae-mse');
   return {
     label,
     problem,
     noisy,
-    validates,
-    settings: { ...THESIS, ...budget, ...given },
-    work: bench.full ? undefined : work,
+    validates: noisy && method === 'nrae-mse',
+    settings: { ...PAPER, epochs, ...printed, ...given },
+    work: isBounded ? SHORT.work[noisy ? 'noisy' : 'clean'] : undefined,
   };
 }
 
-const PAIRWISE = { optimizer: 'sgd', batch: 1 } as const;
-/** Each method, with the one that it must beat, and in how many of the ten clean and noisy starts the thesis says it does. */
-const METHODS: readonly { label: string; settings: Settings; baseline?: string; claims?: (string | null)[] }[] = [
-  { label: 'MSE', settings: { method: 'mse' } },
-  { label: 'NRAE', settings: { method: 'nrae', lambda: 1e6 }, baseline: 'MSE' },
-  {
-    label: 'NRAE-MSE',
-    settings: { method: 'nrae-mse', lambda: 1e6 },
-    baseline: 'MSE',
-    claims: ['10 of 10', '10 of 10'],
-  },
-  { label: 'GDC', settings: { method: 'gdc' }, baseline: 'MSE', claims: ['10 of 10'] },
+interface Method {
+  readonly label: string;
+  readonly settings: Settings;
+  /** It must beat all of these from the same start. */
+  readonly baselines?: readonly string[];
+  /** How often the thesis says that it does. */
+  readonly claim?: string;
+}
+
+const PAIRWISE = { optimizer: 'sgd', rate: 0.01 } as const;
+const DESCENT = { optimizer: 'gd', rate: 0.001 } as const;
+const BEATS_MSE = { baselines: ['MSE', 'MSE, self-scaled'], claim: '10 of 10' };
+const NOISY: readonly Method[] = [
+  { label: 'MSE', settings: { method: 'mse', optimizer: 'bfgs' } },
+  { label: 'MSE, self-scaled', settings: { method: 'mse', optimizer: 'ssbfgs' } },
+  { label: 'NRAE-MSE', settings: { method: 'nrae-mse', lambda: 1e6 }, ...BEATS_MSE },
+];
+const CLEAN: readonly Method[] = [
+  ...NOISY,
+  { label: 'GDC', settings: { method: 'gdc' }, ...BEATS_MSE },
   { label: 'LMS', settings: { method: 'mse', ...PAIRWISE } },
-  { label: 'Pairwise GDC', settings: { method: 'gdc', ...PAIRWISE }, baseline: 'LMS', claims: ['on average'] },
-  { label: 'MSE, Newton', settings: { method: 'mse', optimizer: 'lm' } },
-  { label: 'GDC, Newton', settings: { method: 'gdc', optimizer: 'lm' }, baseline: 'MSE, Newton' },
+  { label: 'Pairwise GDC', settings: { method: 'gdc', ...PAIRWISE }, baselines: ['LMS'], claim: 'on average' },
+  { label: 'MSE by GD', settings: { method: 'mse', ...DESCENT } },
+  { label: 'GDC by GD', settings: { method: 'gdc', ...DESCENT }, baselines: ['MSE by GD'], claim: 'on average' },
 ];
 
-function tableOf(title: string, groups: readonly Group[]): ResultTable {
+function tableOf(title: string, methods: readonly Method[], groups: readonly Group[]): ResultTable {
   const rows = groups.map((group, index) => {
-    const { baseline, claims } = METHODS[index];
-    const rival = groups.find(({ label }) => label === baseline);
+    const { baselines, claim = null } = methods[index];
+    const rivals = groups.filter(({ label }) => baselines?.includes(label));
+    const beats = tally(group, ({ error }, start) => rivals.every(({ results }) => error < results[start].error));
     return {
       method: group.label,
       'median MSE': median(group),
-      'worst MSE': worst(group),
-      'median MSE against the true function': median(group, 'validationError'),
-      baseline: baseline ?? null,
-      'beats it': rival ? tally(group, ({ error }, start) => error < rival.results[start].error) : null,
-      paper: claims?.[Number(group.noisy)] ?? null,
+      worst: worst(group),
+      lowest: lowest(group),
+      'median against the true function': median(group, 'validationError'),
+      'beats the baseline': baselines ? beats : null,
+      paper: claim,
+      'stopped by itself': stoppedAlone(group),
       epochs: Math.round(median(group, 'epochs')),
+      'work, 1e9': median(group, 'work') / 1e9,
       seconds: median(group, 'seconds'),
     };
   });
@@ -73,18 +85,18 @@ function tableOf(title: string, groups: readonly Group[]): ResultTable {
 
 export async function approximation(bench: Bench, problem: ProblemName): Promise<Reproduction & { clean: Group[] }> {
   const starts = bench.starts ?? 10;
-  const contestants = [false, true].flatMap((noisy) =>
-    METHODS.map(({ label, settings }) => contestant(bench, problem, label, settings, noisy)),
-  );
-  const groups = await runGroups(bench, contestants, starts);
-  const [clean, noisy] = [groups.slice(0, METHODS.length), groups.slice(METHODS.length)];
-  const budget = bench.full
-    ? "the thesis's 1,000,000 epochs, with GDC from λ = 1e20"
-    : `${BUDGET.clean.work.toExponential()} multiply-adds or ${BUDGET.clean.passes} pairwise epochs (${BUDGET.noisy.work.toExponential()} or ${BUDGET.noisy.passes} with noise), with GDC from λ = 1e4`;
-  const drawn = (all: Group[]) => all.filter(({ label }) => /^(MSE|NRAE-MSE|GDC|GDC, Newton)$/.test(label));
+  const run = (methods: readonly Method[], noisy: boolean) =>
+    runGroups(
+      bench,
+      methods.map(({ label, settings }) => contestant(bench, problem, label, settings, noisy)),
+      starts,
+    );
+  const [clean, noisy] = [await run(CLEAN, false), await run(NOISY, true)];
+  const drawn = (all: Group[]) => all.filter(({ label }) => /^(MSE|NRAE-MSE|GDC)$/.test(label));
+  const steps = bench.full ? 'BFGS, and GDC starts from λ = 1e20' : 'self-scaled BFGS, and GDC starts from λ = 1e4';
   return {
-    setting: `${problems[problem].title}, ${counted(starts, 'start')}. Each has ${budget}. Whole batches use ${bench.full ? '' : 'self-scaled '}BFGS, or Levenberg-Marquardt where marked Newton.`,
-    tables: [tableOf('Clean', clean), tableOf('At 6 dB', noisy)],
+    setting: `${problems[problem].title}, ${counted(starts, 'start')}. NRAE-MSE and GDC use ${steps}. MSEs are of targets scaled to [-1, 1], and work is in multiply-adds.`,
+    tables: [tableOf('Clean', CLEAN, clean), tableOf('At 6 dB', NOISY, noisy)],
     plots: { fits: fitsPlot(drawn(clean)), 'fits-noisy': fitsPlot(drawn(noisy)), curves: curvesPlot(clean) },
     clean,
   };

@@ -1,17 +1,19 @@
 import type { PlotOptions } from '@observablehq/plot';
 import type { Table } from '../data/table.ts';
-import type { Platform } from '../engine/threads/platform.ts';
 import type { Context } from '../training/trainer.ts';
 
 /** What an experiment may use. */
 export interface Bench extends Context {
-  readonly platform: Platform;
   /** The paper's own settings, however long they take. */
   readonly full: boolean;
   /** Of the data. Start i has this seed plus i. */
   readonly seed: number;
   /** How many starts to take, in place of the paper's number. */
   readonly starts?: number;
+  /** The budget of each run, in place of the experiment's own. */
+  readonly epochs?: number;
+  /** What the process has used so far, on all threads. */
+  cpuSeconds(): number;
   /** The folder of IDX images that --data names. */
   readImages(): Promise<{ readonly training: Table; readonly test?: Table }>;
 }

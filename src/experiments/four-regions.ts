@@ -8,7 +8,7 @@ const ITERATIONS = 1000;
 const ROWS = 1000;
 const SHEN: Settings = { method: 'newton', loss: 'smooth-l1', outputActivation: 'sigmoid', epochs: ITERATIONS };
 /** His cost is a sum and ours a mean, so his step of 0.01 along the gradient is this. */
-const BACKPROPAGATION = { optimizer: 'gd', momentum: 0, rate: 0.01 * ROWS, epochs: 2 ** 31 - 1 } as const;
+const BACKPROPAGATION = { optimizer: 'gd', momentum: 0, rate: 0.01 * ROWS, epochs: 20_760 } as const;
 const LIKE_NEWTON = { activation: 'sigmoid', init: 'spread', scaling: 'standard' } as const;
 
 const on = (label: string, settings: Settings): Contestant => ({
@@ -23,7 +23,14 @@ export const printedNewton = on('Newton, fixed step', { ...SHEN, optimizer: 'fix
 export const dampedNewtons = [
   on('Newton, adaptive damping', SHEN),
   on('Newton, cross-entropy', { method: 'newton', epochs: ITERATIONS }),
-  on('Newton on GDC', { ...LIKE_NEWTON, method: 'gdc', optimizer: 'lm', lambda: 10, epochs: 400 }),
+  on('Newton on GDC', {
+    ...LIKE_NEWTON,
+    method: 'gdc',
+    optimizer: 'lm',
+    lambda: 10,
+    outputActivation: 'linear',
+    epochs: 400,
+  }),
 ];
 
 const rowOf = (group: Group, paper: string | null = null) => ({
@@ -40,18 +47,19 @@ const rowOf = (group: Group, paper: string | null = null) => ({
 
 export default async function fourRegions(bench: Bench): Promise<Reproduction> {
   const starts = bench.starts ?? 10;
-  const slowStarts = bench.full ? starts : Math.min(starts, 2);
-  const [fixed] = await runGroups(bench, [printedNewton], slowStarts);
   const gradient = on('Backpropagation', { ...SHEN, ...LIKE_NEWTON, ...BACKPROPAGATION, method: 'mse' });
-  const [backpropagation] = await runGroups(bench, [{ ...gradient, seconds: median(fixed, 'seconds') }], slowStarts);
-  const [damped, ...quick] = await runGroups(bench, dampedNewtons, starts);
+  const contestants = [gradient, printedNewton, ...dampedNewtons].map(({ settings, ...own }) => ({
+    ...own,
+    settings: { ...settings, epochs: bench.epochs ?? settings.epochs },
+  }));
+  const [backpropagation, fixed, damped, ...quick] = await runGroups(bench, contestants, starts);
   const printed = [
     rowOf(backpropagation, 'oscillates; 20,760 iterations'),
     rowOf(fixed, 'no errors; 1,000 iterations, 1,314 s'),
     rowOf(damped),
   ];
   return {
-    setting: `Four regions, ${ROWS} rows, 2-10-10-4 of sigmoids. A run ends at its first fit with no errors. Backpropagation gets the time that the fixed Newton steps took.`,
+    setting: `Four regions, ${ROWS} rows, 2-10-10-4 of sigmoids. A run ends at its first fit with no errors.`,
     tables: [
       { title: "Shen's smooth ℓ1 error", rows: printed },
       { title: 'Other criteria, with linear outputs and adaptive damping', rows: quick.map((group) => rowOf(group)) },

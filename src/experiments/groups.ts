@@ -1,5 +1,4 @@
 import { indices, largest, quantile } from '../core/arrays.ts';
-import type { Settings } from '../training/papers/settings.ts';
 import type { Bench } from './experiment.ts';
 import { type Trial, type TrialResult, trialTask } from './trial.ts';
 
@@ -12,9 +11,6 @@ export interface Contestant extends Omit<Trial, 'sample'> {
 export interface Group extends Contestant {
   readonly results: readonly TrialResult[];
 }
-
-/** Gui 3.2.1 gives every unit his activation, the outputs too. */
-export const THESIS: Partial<Settings> = { outputActivation: 'scaled-tanh', optimizer: 'bfgs' };
 
 /** Runs every contestant from the same starts. */
 export async function runGroups(bench: Bench, contestants: readonly Contestant[], starts: number): Promise<Group[]> {
@@ -38,14 +34,18 @@ export async function runGroups(bench: Bench, contestants: readonly Contestant[]
   }));
 }
 
-type Measure = 'error' | 'validationError' | 'epochs' | 'seconds';
+type Measure = 'error' | 'validationError' | 'epochs' | 'work' | 'seconds';
 const valuesOf = ({ results }: Group, measure: Measure) => results.map((result) => result[measure]);
 export const median = (group: Group, measure: Measure = 'error'): number => quantile(valuesOf(group, measure), 0.5);
 export const worst = (group: Group, measure: Measure = 'error'): number => largest(valuesOf(group, measure));
+export const lowest = (group: Group): number => quantile(valuesOf(group, 'error'), 0);
 
 /** "7 of 10". */
 export const tally = ({ results }: Group, counts: (result: TrialResult, start: number) => boolean): string =>
   `${results.filter(counts).length} of ${results.length}`;
+
+/** Runs that ended by one of the thesis's stop rules, and not by our budget. */
+export const stoppedAlone = (group: Group): string => tally(group, ({ stop }) => stop !== 'budget');
 
 /** The start with the median error, which is the one to draw. */
 export const typical = ({ results }: Group): TrialResult =>

@@ -1,7 +1,7 @@
 /** Gui 3.2.3, without its support vector machine. */
 import type { Settings } from '../training/papers/settings.ts';
 import type { Bench, Reproduction } from './experiment.ts';
-import { median, runGroups, THESIS, tally, worst } from './groups.ts';
+import { median, runGroups, stoppedAlone, tally, worst } from './groups.ts';
 import { curvesPlot, fitsPlot } from './plots.ts';
 import { mapPoints } from './problems.ts';
 import type { TrialResult } from './trial.ts';
@@ -17,12 +17,12 @@ const CASES: readonly [label: string, settings: Settings, noisy?: boolean][] = [
 ];
 
 export default async function oneNotch(bench: Bench): Promise<Reproduction> {
-  const epochs = bench.full ? 1e6 : 5000;
+  const epochs = bench.epochs ?? (bench.full ? 1e6 : 20_000);
   const contestants = CASES.map(([label, settings, noisy]) => ({
     label,
     noisy,
     problem: 'one-notch' as const,
-    settings: { ...THESIS, epochs, ...settings },
+    settings: { optimizer: 'bfgs' as const, epochs, ...settings },
   }));
   const groups = await runGroups(bench, contestants, bench.starts ?? 10);
   const points = mapPoints('one-notch');
@@ -34,6 +34,8 @@ export default async function oneNotch(bench: Bench): Promise<Reproduction> {
     'finds the notch': tally(group, findsNotch),
     'median MSE': median(group),
     'worst MSE': worst(group),
+    'stopped by itself': stoppedAlone(group),
+    epochs: Math.round(median(group, 'epochs')),
   }));
   return {
     setting: `One notch on 1-4-1, for at most ${epochs} epochs of BFGS. A fit finds the notch if it is below 0.5 there, and above on both sides.`,

@@ -5,7 +5,7 @@ import { DenseEngine } from '../engine/dense/engine.ts';
 import { NetworkObjective } from '../engine/dense/objective.ts';
 import { jacobianRank } from '../training/diagnostics/rank.ts';
 import type { Bench, Reproduction } from './experiment.ts';
-import { runGroups, THESIS, tally } from './groups.ts';
+import { runGroups, tally } from './groups.ts';
 import { setUp, type TrialResult } from './trial.ts';
 import { isSolved } from './xor.ts';
 
@@ -26,12 +26,12 @@ function rowErrorsPlot(objective: NetworkObjective, { path }: TrialResult): Plot
 }
 
 export default async function stagnation(bench: Bench): Promise<Reproduction> {
-  const epochs = bench.full ? 1e6 : 10_000;
+  const epochs = bench.epochs ?? (bench.full ? 1e6 : 20_000);
   const contestants = [false, true].map((perturb) => ({
     label: perturb ? 'With the remedy' : 'NRAE',
     problem: 'xor' as const,
     keepsPath: true,
-    settings: { ...THESIS, method: 'nrae' as const, lambda: 1e20, epochs, perturb },
+    settings: { optimizer: 'bfgs' as const, method: 'nrae' as const, lambda: 1e20, epochs, perturb },
   }));
   const [plain, remedied] = await runGroups(bench, contestants, bench.starts ?? 10);
   const { network, data, loss } = setUp({ ...plain, sample: {} });

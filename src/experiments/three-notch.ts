@@ -1,6 +1,6 @@
 import { approximation, contestant } from './approximation.ts';
 import type { Bench, Reproduction } from './experiment.ts';
-import { type Group, median, runGroups, worst } from './groups.ts';
+import { type Group, median, runGroups, stoppedAlone, worst } from './groups.ts';
 
 /** The medians over the ten starts of Gui's tables 4.1 and 5.1. */
 const PAPER = { mse: 1.6e-2, gdc: 2.8e-9 };
@@ -12,30 +12,30 @@ const PAPER_BY_LAMBDA = [
   { lambda: 1e10, nrae: 2.1e-5, 'nrae-mse': 1.9e-8 },
   { lambda: 1e11, nrae: 2.8e-5, 'nrae-mse': 2.4e-8 },
 ];
-const SWEEP_WORK = 2e9;
+/** Of each λ, without --full. */
+const SWEEP_STARTS = 3;
 
 export default async function threeNotch(bench: Bench): Promise<Reproduction> {
   const { setting, tables, plots, clean } = await approximation(bench, 'three-notch');
   const cases = PAPER_BY_LAMBDA.flatMap((paper) =>
     (['nrae', 'nrae-mse'] as const).map((method) => {
       const { lambda } = paper;
-      const own = contestant(bench, 'three-notch', `${method.toUpperCase()}, λ = ${lambda.toExponential()}`, {
-        method,
-        lambda,
-      });
-      return { contestant: { ...own, work: own.work && SWEEP_WORK }, paper: paper[method] };
+      const label = `${method.toUpperCase()}, λ = ${lambda.toExponential()}`;
+      return { contestant: contestant(bench, 'three-notch', label, { method, lambda }), paper: paper[method] };
     }),
   );
   const sweep = await runGroups(
     bench,
     cases.map((own) => own.contestant),
-    bench.starts ?? 10,
+    bench.starts ?? (bench.full ? 10 : SWEEP_STARTS),
   );
   const rowOf = (group: Group, paper: number) => ({
     method: group.label,
     "paper's median MSE": paper,
     'median MSE': median(group),
     'worst MSE': worst(group),
+    'stopped by itself': stoppedAlone(group),
+    epochs: Math.round(median(group, 'epochs')),
   });
   const labelled = (label: string, paper: number) =>
     clean.filter((group) => group.label === label).map((group) => rowOf(group, paper));
@@ -44,6 +44,5 @@ export default async function threeNotch(bench: Bench): Promise<Reproduction> {
     ...sweep.map((group, index) => rowOf(group, cases[index].paper)),
     ...labelled('GDC', PAPER.gdc),
   ];
-  const title = `Tables 4.1 and 5.1${bench.full ? '' : `, with ${SWEEP_WORK.toExponential()} multiply-adds at each fixed λ`}`;
-  return { setting, tables: [...tables, { title, rows }], plots };
+  return { setting, tables: [...tables, { title: 'Tables 4.1 and 5.1', rows }], plots };
 }

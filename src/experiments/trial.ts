@@ -1,10 +1,12 @@
 /** One training run on one of the papers' problems. */
 import { argMax, indices, sum } from '../core/arrays.ts';
 import { Monitor } from '../core/monitor.ts';
+import type { StopCode } from '../core/stop.ts';
 import { losses } from '../criteria/losses/index.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { decodeOutputs } from '../data/decode.ts';
 import { encode, encodeInputs } from '../data/encode.ts';
+import { features, outputWidth } from '../data/encoding.ts';
 import { prepare } from '../data/prepare.ts';
 import { tableOfRows } from '../data/rows.ts';
 import { DenseEngine } from '../engine/dense/engine.ts';
@@ -12,10 +14,15 @@ import { Pool } from '../engine/threads/pool.ts';
 import type { Task } from '../engine/threads/task.ts';
 import { flat } from '../network/network.ts';
 import { lossNameOf } from '../options/papers.ts';
-import { networkFor } from '../training/minibatch/problem.ts';
-import { thesisScaling } from '../training/papers/conventions.ts';
+import { networkFor, signedClasses } from '../training/minibatch/problem.ts';
 import type { Session } from '../training/papers/session.ts';
-import { networkDefaults, type Settings, withDefaults } from '../training/papers/settings.ts';
+import {
+  encodingFor,
+  networkDefaults,
+  type Settings,
+  signsClasses,
+  withDefaults,
+} from '../training/papers/settings.ts';
 import { trainByMethod } from '../training/papers/train.ts';
 import type { TracePoint } from '../training/trainer.ts';
 import { mapPoints, type ProblemName, problems, type SampleOptions, sampleProblem } from './problems.ts';
@@ -24,9 +31,8 @@ export interface Trial {
   readonly problem: ProblemName;
   readonly sample: SampleOptions;
   readonly settings: Settings;
-  /** Limits besides the settings' epochs: multiply-adds, seconds, and the first fit with no row in the wrong class. */
+  /** Limits besides the settings' epochs: multiply-adds, and the first fit with no row in the wrong class. */
   readonly work?: number;
-  readonly seconds?: number;
   readonly untilCorrect?: boolean;
   /** Let the validation rows detect overfitting and choose the weights. */
   readonly validates?: boolean;
@@ -35,11 +41,13 @@ export interface Trial {
 }
 
 export interface TrialResult {
-  /** The MSE in raw units, or the number of rows in the wrong class. */
+  /** The MSE on scaled targets, as in the thesis, or the number of rows in the wrong class. */
   readonly error: number;
   /** The same on the validation rows, less their noise. */
   readonly validationError: number;
   readonly epochs: number;
+  readonly work: number;
+  readonly stop: StopCode;
   readonly seconds: number;
   readonly trace: readonly TracePoint[];
   readonly weights: Float64Array;
@@ -51,15 +59,21 @@ export interface TrialResult {
 /** A trial's network and scaled rows. */
 export function setUp({ problem, sample, settings: given }: Trial) {
   const { hidden, classes } = problems[problem];
-  const settings = withDefaults({ hidden: [...hidden], ...given });
   const [rows, clean] = [sample, { ...sample, noisy: false }].map((options) => sampleProblem(problem, options));
   const task = classes ? 'classify' : 'regress';
-  const learnt = prepare(tableOfRows(rows.training).table, { target: 'y', task }).encoding;
-  const encoding = settings.scaling === 'thesis' ? thesisScaling(learnt) : learnt;
-  const [data, validation, truth] = [rows.training, rows.validation, clean.validation].map((own) =>
-    encode(encoding, prepare(tableOfRows(own).table, {}, encoding).examples),
+  const prepared = prepare(tableOfRows(rows.training).table, { target: 'y', task });
+  const settings = withDefaults({ hidden: [...hidden], ...given }, prepared);
+  const encoding = encodingFor(prepared, settings);
+  const network = networkFor(
+    settings,
+    flat(features(encoding).length),
+    outputWidth(encoding),
+    networkDefaults(settings),
   );
-  const network = networkFor(settings, flat(data.inputs), data.outputs, networkDefaults(settings));
+  const [data, validation, truth] = [rows.training, rows.validation, clean.validation].map((own) => {
+    const coded = encode(encoding, prepare(tableOfRows(own).table, {}, encoding).examples);
+    return signsClasses(settings, encoding, network) ? signedClasses(coded) : coded;
+  });
   return { settings, encoding, network, data, validation, truth, loss: losses[lossNameOf(settings, task)] };
 }
 
@@ -69,15 +83,15 @@ const classesIn = (outputs: Float64Array, width: number) =>
 async function runTrial(trial: Trial, outer: Monitor): Promise<TrialResult> {
   const { encoding, validation, truth, ...training } = setUp(trial);
   const { network, data } = training;
+  const classifies = encoding.output.task === 'classify';
   const read = (outputs: Float64Array) =>
-    encoding.output.task === 'classify' ? classesIn(outputs, data.outputs) : decodeOutputs(encoding, outputs);
+    classifies ? classesIn(outputs, data.outputs) : decodeOutputs(encoding, outputs);
   function errorOn(rows: Dataset): (weights: Float64Array) => number {
-    const [engine, targets] = [new DenseEngine(network, rows), read(rows.y)];
+    const [engine, classes] = [new DenseEngine(network, rows), classifies && read(rows.y)];
     return (weights) => {
-      const misses = read(engine.outputs(weights)).map((value, row) => value - targets[row]);
-      return encoding.output.task === 'classify'
-        ? misses.filter(Boolean).length
-        : sum(misses.map((miss) => miss ** 2)) / rows.rows;
+      const outputs = engine.outputs(weights);
+      if (classes) return read(outputs).filter((value, row) => value !== classes[row]).length;
+      return sum(outputs.map((value, row) => (value - rows.y[row]) ** 2)) / rows.rows;
     };
   }
 
@@ -89,7 +103,7 @@ async function runTrial(trial: Trial, outer: Monitor): Promise<TrialResult> {
     if (correct || outer.interruption) stopper.abort();
   }
   const started = performance.now();
-  const monitor = new Monitor({ signal: stopper.signal, maxTime: trial.seconds });
+  const monitor = new Monitor({ signal: stopper.signal });
   const trained = await trainByMethod(
     { ...training, validation: trial.validates ? validation : undefined, work: trial.work, onEpoch },
     { monitor, pool: new Pool(monitor) },
@@ -107,6 +121,8 @@ async function runTrial(trial: Trial, outer: Monitor): Promise<TrialResult> {
     error: trainingError(weights),
     validationError: errorOn(truth)(weights),
     epochs,
+    work: trained.work,
+    stop: trained.stop.code,
     seconds,
     trace,
     weights,

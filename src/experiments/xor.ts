@@ -5,7 +5,7 @@ import { DenseEngine } from '../engine/dense/engine.ts';
 import { NetworkObjective } from '../engine/dense/objective.ts';
 import type { Settings } from '../training/papers/settings.ts';
 import type { Bench, Reproduction } from './experiment.ts';
-import { type Group, runGroups, THESIS, tally } from './groups.ts';
+import { type Group, runGroups, stoppedAlone, tally } from './groups.ts';
 import { grid } from './problems.ts';
 import { setUp, type TrialResult } from './trial.ts';
 
@@ -15,11 +15,17 @@ const SIDE = 61;
 export const isSolved = ({ error }: TrialResult): boolean => error < 1e-6;
 
 const NRAE = { method: 'nrae', lambda: 0.5 } as const;
+/** The thesis classifies by gradient descent, and XOR may count as classifying. */
+const DESCENT = { optimizer: 'gd', rate: 0.1 } as const;
 const METHODS: readonly [label: string, settings: Settings, paper?: string][] = [
   ['MSE', { method: 'mse' }, '27 of 100'],
   ['NRAE, λ = 0.5', NRAE, '100 of 100'],
   ['MSE, linear output', { method: 'mse', outputActivation: 'linear' }],
   ['NRAE, linear output', { ...NRAE, outputActivation: 'linear' }],
+  ['MSE by GD', { method: 'mse', ...DESCENT }],
+  ['NRAE by GD', { ...NRAE, ...DESCENT }],
+  ['MSE from ±5', { method: 'mse', initRange: 5 }],
+  ['NRAE from ±5', { ...NRAE, initRange: 5 }],
   ['MSE, Newton', { method: 'mse', optimizer: 'lm' }],
   ['NRAE, Newton', { ...NRAE, optimizer: 'lm' }],
   ['NRAE, with the remedy of 4.4.4', { ...NRAE, perturb: true }],
@@ -61,12 +67,12 @@ function contourMap(group: Group, start: number, [across, up]: readonly number[]
 }
 
 export default async function xor(bench: Bench): Promise<Reproduction> {
-  const epochs = bench.full ? 1e6 : 3000;
+  const epochs = bench.epochs ?? (bench.full ? 1e6 : 20_000);
   const contestants = METHODS.map(([label, settings], index) => ({
     label,
     problem: 'xor' as const,
     keepsPath: index < 2,
-    settings: { ...THESIS, initRange: RANGE, epochs, ...settings },
+    settings: { optimizer: 'bfgs' as const, initRange: RANGE, epochs, ...settings },
   }));
   const groups = await runGroups(bench, contestants, bench.starts ?? 100);
   const [mse, tilted] = groups;
@@ -79,9 +85,10 @@ export default async function xor(bench: Bench): Promise<Reproduction> {
     method: group.label,
     paper: METHODS[index][2] ?? null,
     solved: tally(group, isSolved),
+    'stopped by itself': stoppedAlone(group),
   }));
   return {
-    setting: `XOR on 2-2-1 from weights in ±${RANGE}, for at most ${epochs} epochs of BFGS, or Levenberg-Marquardt where marked Newton.`,
+    setting: `XOR on 2-2-1 from weights in ±${RANGE}, for at most ${epochs} epochs of BFGS, unless a row says otherwise. Newton is Levenberg-Marquardt.`,
     tables: [{ title: 'Starts that reach an MSE below 1e-6', rows }],
     plots: { 'contours-mse': contourMap(mse, shown, [0, 1]), 'contours-nrae': contourMap(tilted, shown, [0, 1]) },
   };

@@ -19,5 +19,5 @@ export function fixedNewton(rate: number, damping: number): Optimizer<CurvedObje
 
 export const fixedNewtonKind: StepKind = {
   reads: ['rate', 'damping'],
-  create: ({ rate = 0.01, damping = 1e-5 }) => fixedNewton(rate, damping),
+  create: ({ rate = 0.01, damping = 1e-6 }) => fixedNewton(rate, damping),
 };

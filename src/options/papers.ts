@@ -14,7 +14,7 @@ const notNegative = (help: string) => numberWhere(help, 'a number of 0 or more',
 export const paperOptions = {
   method: choice('training method', ['auto', ...methodNames]),
   optimizer: choice('how steps are taken (default: ssbfgs, which is self-scaled BFGS)', optimizerNames),
-  lambda: anyNumber('λ (default: 1 for rae, 10 for nrae and nrae-mse, and from 1e4 down for gdc and egdc)'),
+  lambda: anyNumber('λ (default: 1e4; 1 for rae; 10 for nrae and nrae-mse at a fixed rate)'),
   targetLoss: notNegative('δ: stop once the criterion is below this, on scaled targets (default: 1e-10)'),
   stallEpochs: whole('TE: epochs between checks of progress (default: 1000, or 10 in mini-batches)'),
   stallChange: notNegative('TS: a smaller change is a stall (default: 1e-10, or 1e-5 in mini-batches)'),
@@ -22,19 +22,33 @@ export const paperOptions = {
   nraeEpochs: whole('LN: epochs of NRAE in each cycle of nrae-mse (default: a tenth of the budget)'),
   mseEpochs: whole('LM: epochs of each MSE excursion (default: a tenth of the budget)'),
   perturb: toggle('when NRAE stagnates with a rank-deficient Jacobian, redraw small weights and go on'),
-  floatMin: share('Fmin: rows whose weight is below this skip the backward pass (default: 1e-300)'),
+  floatMin: share(
+    'Fmin: rows whose weight is below this skip the backward pass (default: 1e-300, or 1e-8 in mini-batches)',
+  ),
   floatMax: positive('Fmax: egdc turns to RAE once that is below this (default: 1e300)'),
   smoothing: positive('β of the smooth-l1 loss (default: 1e-6)'),
-  damping: positive('what fixed-newton adds to the diagonal (default: 1e-5)'),
-  rate: positive('learning rate of gd, sgd, adam and fixed-newton (default: 0.01, or 0.003 for adam)'),
+  damping: positive('what fixed-newton adds to the diagonal (default: 1e-6)'),
+  rate: positive(
+    'learning rate of gd, sgd, adam and fixed-newton (default: 0.01, 0.003 for adam, or from the network on images)',
+  ),
   momentum: belowOne('momentum of gd and sgd (default: 0.5)'),
-  rateDecay: share('multiply the rate by this now and then; gdc and egdc wait until λ is 0'),
-  decayEvery: whole('epochs between decays of the rate (default: 10)'),
+  rateDecay: numberWhere(
+    'multiply the rate by this now and then; gdc and egdc wait until λ is 0 (default: 1, or 0.5 on images)',
+    'a number above 0, and at most 1',
+    (value) => value > 0 && value <= 1,
+  ),
+  decayEvery: whole(
+    'epochs between decays of the rate (default: 10 with --rate-decay, or a sixth of the run on images)',
+  ),
   validation: belowOne('share of rows held back to choose the weights (default: 0, or 0.2 for nrae-mse)'),
-  init: choice('first weights (default: thesis, within ±2.4 / fan-in)', ['thesis', 'spread', 'fan-in']),
+  init: choice('first weights (default: thesis, within ±2.4 / fan-in)', ['thesis', 'deep', 'spread', 'fan-in']),
   initRange: positive('draw the first weights from ± this instead'),
   scaling: choice('scale columns to [-1, 1] or to unit variance', ['thesis', 'standard']),
-  outputActivation: choice('activation of the output units (default: linear)', activationNames),
+  inputGain: positive('multiply the scaled inputs by this (default: 1, or more for a dense network on images)'),
+  outputActivation: choice(
+    'activation of the output units (default: scaled-tanh for targets in [-1, 1], else linear)',
+    activationNames,
+  ),
 };
 export type PaperOptions = ValuesOf<typeof paperOptions>;
 
@@ -53,8 +67,16 @@ const readBy: Partial<Record<string, readonly string[]>> = {
   tolerance: ['auto'],
 };
 
+/** The second of each pair would override the first. */
+const RIVALS = [
+  ['effort', 'epochs'],
+  ['init', 'initRange'],
+] as const;
+
 /** Refuses an option that the chosen method would ignore. */
-export function checkMethodOptions(options: PaperOptions & { readonly goal?: string }): void {
+export function checkMethodOptions(
+  options: PaperOptions & Partial<Record<'goal' | 'epochs' | 'effort', unknown>>,
+): void {
   const { method = 'auto', ...rest } = options;
   for (const [name, value] of Object.entries(rest)) {
     if (value === undefined || value === false || (name === 'goal' && value === 'average')) continue;
@@ -62,6 +84,15 @@ export function checkMethodOptions(options: PaperOptions & { readonly goal?: str
     if (readers && !readers.includes(method))
       throw new InputError(`${flagOf(name)} has no effect with --method ${method}. Use it with ${readers.join(', ')}.`);
   }
+  if (method === 'auto') return;
+  for (const [first, second] of RIVALS)
+    if (options[first] !== undefined && options[second] !== undefined)
+      throw new InputError(`${flagOf(first)} has no effect with ${flagOf(second)}. Give only one.`);
+  const { lambda = 1, floatMin } = options;
+  if (lambda <= 0 && deconvexifying.includes(method))
+    throw new InputError(`--method ${method} lowers λ toward 0, so --lambda must be above 0. For ${lambda}, use nrae.`);
+  if (lambda === 0 && floatMin)
+    throw new InputError('--float-min has no effect at --lambda 0, where all rows count alike.');
 }
 
 /** The loss that a fit with these options minimises. */

@@ -13,33 +13,42 @@ function files(prefix, count, seed) {
 
 function reproduce(name) {
   const { tightfit, read } = workspace({ ...files('train', 36, 0), ...files('t10k', 30, 1) });
-  const { status, stdout, stderr } = tightfit(`reproduce ${name} --data . --threads 1 --json`);
+  const { status, stdout, stderr } = tightfit(`reproduce ${name} --data . --epochs 30 --starts 1 --threads 1 --json`);
   expect(status, stderr).toBe(0);
   const { tables, plots } = JSON.parse(stdout);
   for (const plot of plots) expect(read(plot)).toContain('<svg');
   return tables.map(({ rows }) => rows);
 }
 
-test('mnist-mlp gives LMS the work of EGDC, whose rows of weight 0 cost less', { timeout: 60_000 }, () => {
-  const [, [, egdc, lms]] = reproduce('mnist-mlp');
-  const work = 'work, in LMS epochs';
-  expect(egdc[work]).toBeLessThan(egdc.epochs);
-  expect(Math.abs(lms[work] - egdc[work])).toBeLessThan(1);
+test('mnist-mlp gives LMS the work of GDC, whose rows of weight 0 cost less', () => {
+  const [[gdc, lms]] = reproduce('mnist-mlp');
+  expect(gdc['their work']).toBeLessThan(0.9 * gdc['epochs at λ > 0']);
+  expect(Math.abs(lms.work - gdc.work)).toBeLessThan(1);
   expect(lms['training %']).toBeLessThan(50);
 });
 
-test('lenet5 tries each decay from the end of the tilted stages', { timeout: 60_000 }, () => {
+test('mnist-batch gives MSE the work of NRAE-MSE, in whole batches', () => {
+  const [[tilted, plain]] = reproduce('mnist-batch');
+  expect(Math.abs(tilted.work - plain.work)).toBeLessThan(1);
+  expect(tilted['training %']).toBeLessThan(50);
+});
+
+test('lenet5 tries each decay from the end of the tilted stages', () => {
   const [methods, decays] = reproduce('lenet5');
-  expect(methods.map((row) => row['test % as λ ends'] === null)).toEqual([true, false, false]);
+  expect(methods.map((row) => row['epochs at λ > 0'] === null)).toEqual([true, false, false]);
   expect(decays.map((row) => row['rate decay'])).toEqual([0.1, 0.5, 0.9]);
 });
 
-test('pruning takes the 15 critical values, after none', { timeout: 60_000 }, () => {
-  const [once] = reproduce('pruning');
-  expect(once).toHaveLength(16);
-  expect([once[0].zc, once[15].zc]).toEqual([0, 3]);
-  expect(once[15]['pruned %']).toBeGreaterThan(once[0]['pruned %'] + 50);
+test('pruning takes half of the weights, or those below a critical value', () => {
+  const [[none, half, ...others]] = reproduce('pruning');
+  const [retrained, , , high] = others.map((row) => row['pruned %']);
+  expect([none['pruned %'], retrained]).toEqual([0, 0]);
+  expect(half['pruned %']).toBeGreaterThanOrEqual(50);
+  expect(high).toBeGreaterThan(50);
 });
+
+test('an experiment that makes its own data refuses images', () =>
+  expect(workspace().tightfit('reproduce xor --data .').stderr).toContain('Leave out --data'));
 
 test('a folder with no test images is refused', () => {
   const { status, stderr } = workspace(files('train', 36, 0)).tightfit('reproduce lenet5 --data .');

@@ -14,6 +14,12 @@ test('NRAE runs from the minimum through the mean to the maximum', () => {
   expect(valueAt(nrae, 1)).toBeCloseTo(Math.log((2 * Math.exp(0.5) + Math.exp(2) + Math.E) / 4), 14);
 });
 
+test('a cutoff takes shares away, and leaves the value as it is', () => {
+  const { value, shares } = nrae(losses.squared, 1, -1.2).aggregate(rowLosses, even);
+  expect(value).toBe(valueAt(nrae, 1));
+  expect(gap(shares, [0, Math.E / (1 + Math.E), 1 / (1 + Math.E), 0])).toBeLessThan(1e-14);
+});
+
 test("RAE is the thesis's sum, shifted and scaled", () => {
   expect(valueAt(rae, 2)).toBeCloseTo(((2 * Math.E + Math.exp(4) + Math.exp(2)) / 4 - 1) / 2, 12);
   expect(valueAt(rae, 0)).toBe(1);

@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
+import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { sampleProblem } from '../../src/experiments/problems.ts';
-import { fit } from '../../src/node/main.ts';
+import { fit, prune } from '../../src/node/main.ts';
 import { times, workspace } from '../support/cli.ts';
+import { gap } from '../support/reference.ts';
 
 const wave = times(40, (i) => ({ x: i / 4, y: 20 + 5 * Math.sin(i / 12) }));
 const small = { hidden: 3, threads: 1 };
@@ -81,8 +83,64 @@ test.each([
   [{ method: 'mse', rate: 0.1 }, /--rate does not go with ssbfgs/],
   [{ method: 'nrae', perturb: true, batch: 4 }, /Leave out --batch/],
   [{ lambda: 3 }, /--lambda has no effect with --method auto/],
+  [{ method: 'egdc', lambda: 0 }, /--lambda must be above 0/],
+  [{ method: 'nrae', lambda: 0, floatMin: 0.1 }, /--float-min has no effect/],
+  [{ method: 'mse', smoothing: 0.1 }, /--smoothing belongs to the smooth-l1 loss/],
+  [{ method: 'mse', batch: 1, decayEvery: 5 }, /Say by how much/],
+  [{ method: 'mse', decayEvery: 5 }, /--decay-every does not go with ssbfgs/],
+  [{ method: 'mse', effort: 'quick', epochs: 5 }, /--effort has no effect with --epochs/],
+  [{ method: 'mse', init: 'spread', initRange: 5 }, /--init has no effect with --init-range/],
+  [
+    { method: 'mse', hidden: undefined, layers: [{ kind: 'dense', units: 2, activation: 'tanh' }], activation: 'relu' },
+    /--activation has no effect with --layers/,
+  ],
   [{ method: 'gdc', tolerance: 0.1 }, /--tolerance has no effect/],
 ])('%j is refused', (options, message) => expect(fit(wave, { ...small, ...options })).rejects.toThrow(message));
+
+test('options that a model to go on from has settled are named', async () => {
+  const options = { ...small, method: 'mse', epochs: 2, scaling: 'standard' };
+  const { summary } = await fit(wave, { ...options, from: (await fit(wave, options)).model });
+  expect(summary.notes.join()).toContain('--scaling had no effect');
+});
+
+test.each([undefined, 1, 8])('--float-min changes the steps and does not end the run, at batch %s', async (batch) => {
+  const options = { ...small, method: 'nrae', optimizer: 'gd', lambda: 2, epochs: 300, batch };
+  const [all, some] = [await fit(wave, options), await fit(wave, { ...options, floatMin: 0.7 })];
+  expect(some.model.data.members[0].weights).not.toEqual(all.model.data.members[0].weights);
+  expect(some.summary.stop).not.toBe('target-reached');
+});
+
+test.each([
+  [{ scaling: 'thesis' }, 30, 20],
+  [{ scaling: 'standard' }, 20, Math.sqrt(300)],
+  [{ scaling: 'thesis', inputGain: 4 }, 30, 5],
+])('with %j, all pixels share the centre %d and the scale %d', async (options, centre, scale) => {
+  const y = times(8, (row) => row % 4);
+  const x = y.map((lit) => times(4, (pixel) => (pixel === lit ? 50 : 10)));
+  const { model } = await fit(
+    { x, y },
+    { ...small, ...options, shape: '2x2', task: 'classify', method: 'mse', epochs: 1 },
+  );
+  for (const input of model.data.encoding.inputs)
+    expect(input).toMatchObject({ centre: expect.closeTo(centre), scale: expect.closeTo(scale) });
+});
+
+test("Gui's classes are 1 and -1, and pruning keeps them so", async () => {
+  const rows = times(60, (i) => ({ x: i, kind: ['low', 'middle', 'high'][Math.floor(i / 20)] }));
+  const { model } = await fit(rows, { hidden: 6, method: 'gdc', epochs: 300, threads: 1 });
+  for (const own of [model, (await prune(model, rows, { keep: 0.8, threads: 1 })).model]) {
+    const outputs = [...meanOutputs(own.data.members, [0], 1)].sort((a, b) => a - b);
+    expect(gap(outputs, [-1, -1, 1])).toBeLessThan(0.3);
+  }
+});
+
+test("on many rows, LMS's running loss follows the true one", async () => {
+  const rows = times(10_000, (i) => ({ x: i, y: Math.sin(i / 3000) + 0.3 * Math.sin(i * i) }));
+  const options = { ...small, method: 'mse', batch: 1, rate: 1e-3, epochs: 4 };
+  const { model, trace, summary } = await fit(rows, options);
+  const [{ scale }] = model.data.encoding.output.targets;
+  expect((Math.sqrt(trace.at(-1).loss) * scale) / summary.training.rmse.y).toBeCloseTo(1, 1);
+});
 
 test('the problems have the stated sizes, and noise at 6 dB', () => {
   expect(['segments', 'square'].map((name) => sampleProblem(name).training.y.length)).toEqual([2100, 2785]);

@@ -16,8 +16,14 @@ const monitor = new Monitor();
 
 const fullBatch = (options, rows = data) => new FullBatch(new DenseEngine(network, rows), losses.squared, options);
 const descent = (options = {}) => fullBatch({ optimizer: 'gd', rate: 0.1, momentum: 0, ...options });
-async function pairwise(batch) {
-  const engine = await parts.wasmEngine({ network, data, loss: losses.squared, rule: parts.momentumRule(0), batch });
+async function pairwise(batch, rows = data) {
+  const engine = await parts.wasmEngine({
+    network,
+    data: rows,
+    loss: losses.squared,
+    rule: parts.momentumRule(0),
+    batch,
+  });
   return new Pairwise(engine, new Random(0), monitor, { rate: 0.1 });
 }
 /** The weights and the phase of every epoch. */
@@ -47,6 +53,13 @@ test("Shen's fixed step", async () =>
     [1 / 8, 3 / 8],
     1e-10,
   ));
+
+test("Shen's fixed step takes his error to curve alike in all directions", async () => {
+  // Each row's curvature is 1 / |error|, so a whole step solves a weighted least squares, which is exact here.
+  const options = { optimizer: 'fixed-newton', rate: 1, damping: 1e-12 };
+  const mode = new FullBatch(new DenseEngine(network, data), losses['smooth-l1'], options);
+  expectNear(await after(mode, { lambda: 0 }), [0.5, 1.5], 1e-6);
+});
 
 test.each(['bfgs', 'ssbfgs', 'lbfgs'])(
   '%s steps a unit down the gradient, and then to the bottom of a round bowl',
@@ -96,8 +109,8 @@ test('overfitting is a lasting rise of the validation loss while the training lo
 });
 
 test('Algorithm 3 lowers λ at each stall, and to 0 once it is below 1', async () => {
-  const lambdas = async (change, epochs) => {
-    const options = { lambda: 4, rate: 0.5, stall: { epochs: 2, change } };
+  const lambdas = async (change, epochs, changes) => {
+    const options = { lambda: 4, rate: 0.5, stall: { epochs: 2, change }, pacing: { all: 0.75 }, ...changes };
     return (await epochsOf(descent({ rate: 1e-3 }), epochs, (session) => parts.gdc(session, options))).map(
       (seen) => seen.lambda,
     );
@@ -106,6 +119,9 @@ test('Algorithm 3 lowers λ at each stall, and to 0 once it is below 1', async (
   // Without a stall, the budget paces it, and may pass stages over.
   expect(await lambdas(0, 16)).toEqual([4, 2, 1, 0].flatMap((value) => [value, value, value, value]));
   expect(await lambdas(0, 2)).toEqual([4, 1]);
+  expect(await lambdas(0, 8, { pacing: { first: 0.5, all: 0.75 } })).toEqual([4, 4, 4, 4, 2, 1, 0, 0]);
+  // As in the listing, λ is compared with 1 only after a stage.
+  expect(await lambdas(1, 100, { lambda: 0.5 })).toEqual([0.5, 0.5, 0, 0]);
 });
 
 test('EGDC turns to RAE at λc', async () => {
@@ -123,8 +139,22 @@ test('Algorithm 4 and LMS step after every row', async () => {
   expectNear(await after(await pairwise(1), { lambda, exponential: true }), [1 / 3, 7 / 15], 1e-6);
 });
 
-test("a mini-batch's weights have a mean of 1", async () =>
-  expectNear(await after(await pairwise(2), { lambda }), [0.25, 0.35], 1e-5));
+test("a mini-batch's weights have a mean of 1, and so have those of all rows", async () => {
+  expectNear(await after(await pairwise(2), { lambda }), [0.25, 0.35], 1e-5);
+  expectNear(await after(await pairwise(2), { lambda: 1e3 }), [0.4, 0.4], 1e-5);
+  // The row of no weight makes the other two a mini-batch, and raises their weights by half.
+  const more = { ...parts.datasetOf([[-1], [1], [0]], [[1], [2], [0]]), weights: Float64Array.of(1, 1, 0) };
+  expectNear(await after(await pairwise(2, more), { lambda }), [0.375, 0.525], 1e-5);
+});
+
+test('Algorithm 5 leaves a pairwise epoch the cost of scoring, and of the rows that count', async () => {
+  const workAt = async (lambda) => {
+    const mode = await pairwise(1);
+    await after(mode, { lambda });
+    return mode.work;
+  };
+  expect([await workAt(1), await workAt(1e3)]).toEqual([2 + 3 * 2, 2 + 3 * 1]);
+});
 
 test('Algorithm 6 drops an insignificant slope, and keeps a significant bias', async () => {
   // The slope is 0.1 and the bias 5, each with a deviation of √(2 / 4).
@@ -152,6 +182,19 @@ test('Algorithm 7 goes on from the last network that was no worse', async () => 
     [1, 3],
     [3, 4],
   ]);
+});
+
+test('Algorithm 7 takes the best point of a retraining, not its end', async () => {
+  const pruner = {
+    cut: async (weights) => weights.slice(),
+    async retrain(_, __, onPoint) {
+      for (const error of [3, 0.5, 0.7]) onPoint(Float64Array.of(error));
+      return Float64Array.of(2);
+    },
+    errors: async ([error]) => new Float64Array(2).fill(error),
+  };
+  const options = { validation: data, monitor, firstCritical: 1, lastCritical: 1 };
+  expect(await parts.gradualPruning(pruner, Float64Array.of(1), options)).toEqual(Float64Array.of(0.5));
 });
 
 test('the remedy redraws small weights until the rank rises', async () => {

@@ -1,4 +1,4 @@
-import { add, div, equal, mul, sqrt, square, sumOver } from '../../core/formula.ts';
+import { add, div, equal, formula, mul, sqrt, square, sumOver } from '../../core/formula.ts';
 import { errorScale, type Loss, residual, smoothing } from '../loss.ts';
 
 export const SHEN_SMOOTHING = 1e-6;
@@ -15,3 +15,9 @@ export const smoothL1: Loss = {
   root: { diagonal, left: div(mul(diagonal, residual), mul(length, add(length, sqrt(beta)))), right: residual },
   hasNoiseScale: true,
 };
+
+/**
+ * The same loss with I / E for its second derivative. Shen's eq. 8 takes that derivative at an exact fit, where it is
+ * the same in all directions. Elsewhere the true one is almost 0 along the error, and steps of a fixed length overshoot.
+ */
+export const isotropicSmoothL1: Loss = { ...smoothL1, root: { diagonal, left: formula(0), right: formula(0) } };

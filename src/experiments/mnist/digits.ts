@@ -1,49 +1,67 @@
-/** The images, split and coded as in Gui 4.3.2 and 6.2. */
-import { indices } from '../../core/arrays.ts';
+/** The images, scaled, coded and split as `fit` would for the same settings. */
+import { sum } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import { counted } from '../../core/words.ts';
-import { type Dataset, subset } from '../../data/dataset.ts';
+import type { Dataset } from '../../data/dataset.ts';
 import { encode } from '../../data/encode.ts';
 import { holdOut } from '../../data/hold-out.ts';
-import { prepare } from '../../data/prepare.ts';
-import type { Table } from '../../data/table.ts';
-import { flat, type Shape } from '../../network/network.ts';
+import { type Prepared, prepare } from '../../data/prepare.ts';
+import { meanOutputs } from '../../engine/predict/predictor.ts';
+import type { Network } from '../../network/network.ts';
+import { batchProblem, signedClasses } from '../../training/minibatch/problem.ts';
+import { encodingFor, networkDefaults, type Settings, withDefaults } from '../../training/papers/settings.ts';
+import { misses } from '../../training/pruning/large/pruner.ts';
 import type { Bench } from '../experiment.ts';
 
 export interface Digits {
-  readonly shape: Shape;
-  readonly training: Dataset;
-  /** Rows that choose the weights, where the thesis has any. */
-  readonly validation?: Dataset;
-  readonly test: Dataset;
+  readonly training: Prepared;
+  readonly test: Prepared;
 }
 
-const VALIDATION_SHARE = 1 / 6;
+/** The thesis's 50,000 and 10,000, in proportion. */
+export const VALIDATED = { validation: 1 / 6 };
 const FEWEST_IMAGES = 30;
 
-/** Targets are 1 and -1. Without --full, at most `shortRows` of the training images are used. */
-export async function readDigits(bench: Bench, shortRows: number): Promise<Digits> {
+export async function readDigits(bench: Bench): Promise<Digits> {
   const { training, test } = await bench.readImages();
   if (!test || training.rows < FEWEST_IMAGES)
     throw new InputError(
       `${training.source} must be a folder of IDX files, with at least ${FEWEST_IMAGES} train-* images and t10k-* images to test on.`,
     );
-  const { encoding, shape } = prepare(training, {});
-  function coded(table: Table): Dataset {
-    const data = encode(encoding, prepare(table, {}, encoding).examples, { single: true });
-    return { ...data, y: data.y.map((isClass) => 2 * isClass - 1) };
-  }
-  const all = coded(training);
-  const some = new Random(bench.seed).shuffle(indices(all.rows)).subarray(0, shortRows);
-  return { shape: shape ?? flat(all.inputs), training: bench.full ? all : subset(all, some), test: coded(test) };
+  const prepared = prepare(training, {});
+  return { training: prepared, test: prepare(test, {}, prepared.encoding) };
 }
 
-/** The thesis's 50,000 and 10,000, in proportion. */
-export const validated = (digits: Digits, seed: number): Digits => ({
-  ...digits,
-  ...holdOut(digits.training, VALIDATION_SHARE, new Random(seed)),
-});
+export const describeDigits = ({ training, test }: Digits): string =>
+  `${counted(training.examples.rows, 'training image')} and ${counted(test.examples.rows, 'test image')}`;
 
-export const describeDigits = ({ training, test }: Digits, starts: number): string =>
-  `${counted(training.rows, 'training image')} and ${counted(test.rows, 'test image')}, ${counted(starts, 'start')}.`;
+/** One network's view of the images. */
+export interface Setup {
+  readonly settings: Settings;
+  readonly network: Network;
+  readonly data: Dataset;
+  /** Rows that choose the weights, where the thesis has any. */
+  readonly validation?: Dataset;
+  /** In percent. This is the only way to the test images. */
+  testError(weights: Float64Array): number;
+}
+
+export const percentWrong = (outputs: Float64Array, data: Dataset): number =>
+  (100 * sum(misses(outputs, data))) / data.rows;
+
+export async function setUp({ seed }: Bench, { training, test }: Digits, given: Settings): Promise<Setup> {
+  const settings = withDefaults(given, training);
+  const encoding = encodingFor(training, settings);
+  const { network, data, member } = await batchProblem({ ...training, encoding }, settings, networkDefaults(settings));
+  const all = signedClasses(data);
+  const split = holdOut(all, settings.validation ?? 0, new Random(seed));
+  const unseen = encode(encoding, test.examples, { single: true });
+  return {
+    settings,
+    network,
+    data: split?.training ?? all,
+    validation: split?.validation,
+    testError: (weights) => percentWrong(meanOutputs([member(weights)], unseen.x, unseen.rows), unseen),
+  };
+}

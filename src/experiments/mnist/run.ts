@@ -1,108 +1,95 @@
-/** One run of the thesis's training on the images, with its work counted. */
-import { indices, largest, quantile, sum } from '../../core/arrays.ts';
-import { Random } from '../../core/random.ts';
+/** Runs of the thesis's training on the images, and LMS at the same work. */
+import { indices, largest, quantile } from '../../core/arrays.ts';
 import { squared } from '../../criteria/losses/squared.ts';
-import type { BatchEngine } from '../../engine/batch/engine.ts';
-import { stepsOf } from '../../engine/batch/steps.ts';
+import type { Dataset } from '../../data/dataset.ts';
 import { wasmEngine } from '../../engine/batch/wasm/engine.ts';
-import { describeNetwork, type Network } from '../../network/network.ts';
-import { networkFor } from '../../training/minibatch/problem.ts';
-import { runAlgorithm } from '../../training/papers/algorithms.ts';
-import { Pairwise } from '../../training/papers/pairwise.ts';
-import { ruleOf } from '../../training/papers/rates.ts';
-import { Session, type SessionOptions } from '../../training/papers/session.ts';
-import {
-  firstWeights,
-  limitsOf,
-  networkDefaults,
-  type Settings,
-  withDefaults,
-} from '../../training/papers/settings.ts';
-import { misses } from '../../training/pruning/large/pruner.ts';
-import type { TracePoint } from '../../training/trainer.ts';
+import { describeNetwork, multiplyAdds } from '../../network/network.ts';
+import { LEARNING_WORK } from '../../training/papers/pairwise.ts';
+import type { SessionOptions } from '../../training/papers/session.ts';
+import type { Settings } from '../../training/papers/settings.ts';
+import { type Training, type TrainingResult, trainByMethod } from '../../training/papers/train.ts';
+import { momentumRule } from '../../updates/momentum.ts';
 import type { Bench } from '../experiment.ts';
-import type { Digits } from './digits.ts';
+import { percentWrong, type Setup } from './digits.ts';
 
-/** λ falls from 1e4 to below 1 in 88 stages, which have three quarters of the epochs. This gives each stage one. */
-export const WHOLE_SCHEDULE = 118;
+/** The thesis calls a run converged if its training error moves by under 0.01 points in so many epochs (6.2). */
+const LAST_EPOCHS = 10;
 
-/** Gui 6.2. A short run needs a higher rate than his. */
-export const pairwise = ({ full }: Bench): Omit<Settings, 'method'> => ({
-  batch: 1,
+/** Gui 3.2.1, 5.3.2 and 6.2. His runs took under 1,000 epochs, which leaves each of the 88 stages its first 10. */
+const PRINTED = {
+  scaling: 'thesis',
+  init: 'thesis',
+  rate: 1e-4,
   rateDecay: 0.5,
-  outputActivation: 'scaled-tanh',
-  ...(full ? { rate: 1e-4, epochs: 1000 } : { rate: 2e-3, epochs: WHOLE_SCHEDULE }),
-});
+  epochs: 1000,
+  pacing: { all: 0.88 },
+} as const;
 
-export interface Run {
-  readonly network: Network;
-  readonly weights: Float64Array;
+/** The thesis's settings, or else the defaults of `fit` with the work of so many epochs of LMS. */
+export const pairwise = ({ full, epochs }: Bench, passes: number): Omit<Settings, 'method'> =>
+  full ? { ...PRINTED, epochs: epochs ?? PRINTED.epochs } : { passes: epochs ?? passes };
+
+export const describeBudget = ({ full }: Bench): string =>
+  `The settings are ${full ? "the thesis's" : 'the defaults of fit'}. Work is counted in epochs of LMS.`;
+
+export interface Run extends TrainingResult {
   /** Percentages of rows in the wrong class. */
   readonly trainingError: number;
   readonly testError: number;
-  readonly epochs: number;
-  /** In epochs of LMS. A row costs 1 to score and 3 to learn from, and nothing where its weight is 0 in float32. */
-  readonly work: number;
+  /** How far the training error moved over the last epochs, in points. */
+  readonly lastChange: number;
+  /** The work, in epochs of LMS. */
+  readonly passes: number;
   readonly seconds: number;
-  readonly trace: readonly TracePoint[];
-  /** Where the last stage with λ > 0 ended. */
-  readonly deconvexified?: { readonly weights: Float64Array; readonly epochs: number; readonly testError: number };
+  /** Where the last epoch with λ > 0 ended. */
+  readonly tilted?: { weights: Float64Array; epochs: number; passes: number; trainingError: number };
 }
 
-export async function errorOf(engine: BatchEngine, weights: Float64Array, data: Digits['test']): Promise<number> {
+export async function outputsOn({ network, data }: Setup, weights: Float64Array, rows: Dataset) {
+  const engine = await wasmEngine({ network, data, loss: squared, rule: momentumRule(0), batch: 128 });
   await engine.setWeights(weights);
-  return (100 * sum(misses((await engine.score(data)).outputs, data))) / data.rows;
+  return (await engine.score(rows)).outputs;
 }
 
-export function engineFor({ pool }: Bench, { shape, training }: Digits, settings: Settings): Promise<BatchEngine> {
-  const network = networkFor(settings, shape, training.outputs, networkDefaults(settings));
-  const batch = Math.min(settings.batch ?? Infinity, training.rows);
-  return wasmEngine({ network, data: training, loss: squared, rule: ruleOf(settings), batch }, pool);
+export const trainingErrorOf = async (setup: Setup, weights: Float64Array): Promise<number> =>
+  percentWrong(await outputsOn(setup, weights, setup.data), setup.data);
+
+/** As `fit` trains. */
+export function train(bench: Bench, setup: Setup, changes: Partial<Settings>, more: Partial<Training> = {}) {
+  const settings = { ...setup.settings, ...changes };
+  const stage = `${settings.method.toUpperCase()} on ${settings.net ?? describeNetwork(setup.network)}`;
+  const onEpoch: SessionOptions['onEpoch'] = (session, phase) => {
+    more.onEpoch?.(session, phase);
+    bench.monitor.report({ stage, fraction: Math.min(session.spent, 1), loss: session.latest.loss });
+  };
+  return trainByMethod({ ...setup, loss: squared, settings, ...more, onEpoch }, bench);
 }
 
-/** As `fit` runs the settings, on an engine that the caller keeps. */
 export async function runOn(
-  engine: BatchEngine,
-  { monitor }: Bench,
-  { training, validation, test }: Digits,
-  given: Settings,
+  bench: Bench,
+  setup: Setup,
+  changes: Partial<Settings>,
   start?: Float64Array,
 ): Promise<Run> {
-  const [settings, random] = [withDefaults(given, true), new Random(given.seed ?? 0)];
-  const { network } = engine.setup;
-  let passes = 0;
-  const counting: BatchEngine = {
-    ...engine,
-    train(pass) {
-      passes += 3 * stepsOf(engine.setup, pass, 0).rows.length;
-      return engine.train(pass);
-    },
-    score(data = training, smoothing) {
-      passes += data.rows;
-      return engine.score(data, smoothing);
-    },
+  const passesIn = (work: number) => work / (LEARNING_WORK * setup.data.rows * multiplyAdds(setup.network));
+  let tilted: Omit<NonNullable<Run['tilted']>, 'trainingError'> | undefined;
+  let recent: Float64Array[] = [];
+  const onEpoch: SessionOptions['onEpoch'] = ({ latest: { weights }, epochs, mode }, { lambda }) => {
+    if (lambda > 0) tilted = { weights, epochs, passes: passesIn(mode.work) };
+    recent = [...recent.slice(-LAST_EPOCHS), weights];
   };
-  let tilted: { weights: Float64Array; epochs: number } | undefined;
-  const stage = `${settings.method.toUpperCase()} on ${settings.net ?? describeNetwork(network)}`;
-  const onEpoch: SessionOptions['onEpoch'] = ({ spent, latest, epochs }, { lambda }) => {
-    if (lambda > 0) tilted = { weights: latest.weights, epochs };
-    monitor.report({ stage, fraction: Math.min(spent, 1), loss: latest.loss });
-  };
-  const first = start ?? firstWeights(settings, network, random);
-  const options = { ...limitsOf(settings, training.rows), validation, monitor, onEpoch };
-  const session = new Session(new Pairwise(counting, random, monitor, settings), first, options);
-  const started = performance.now();
-  const { weights } = await runAlgorithm(session, settings, random);
+  const started = bench.cpuSeconds();
+  const trained = await train(bench, setup, changes, { start, onEpoch });
+  const seconds = bench.cpuSeconds() - started;
+  const errorOf = (weights = trained.weights) => trainingErrorOf(setup, weights);
   return {
-    seconds: (performance.now() - started) / 1000,
-    network,
-    weights,
-    trainingError: await errorOf(engine, weights, training),
-    testError: await errorOf(engine, weights, test),
-    epochs: session.epochs,
-    work: passes / (4 * training.rows),
-    trace: session.trace,
-    deconvexified: tilted && { ...tilted, testError: await errorOf(engine, tilted.weights, test) },
+    ...trained,
+    seconds,
+    passes: passesIn(trained.work),
+    trainingError: await errorOf(),
+    lastChange: Math.abs((await errorOf(recent.at(-1))) - (await errorOf(recent.at(0)))),
+    tilted: tilted && { ...tilted, trainingError: await errorOf(tilted.weights) },
+    testError: setup.testError(trained.weights),
   };
 }
 
@@ -113,30 +100,42 @@ export interface Entry {
   readonly runs: readonly Run[];
 }
 
-export const startsOf = ({ starts, full }: Bench): number => starts ?? (full ? 10 : 1);
+/** Where a run is long, `usual` is one start. */
+export const startsOf = ({ starts, full }: Bench, usual = 3): number => starts ?? (full ? 10 : usual);
 
-export async function enter(bench: Bench, digits: Digits, label: string, paper: Entry['paper'], settings: Settings) {
-  const engine = await engineFor(bench, digits, settings);
+export type Contest = Omit<Entry, 'runs'> & { readonly changes: Partial<Settings> };
+
+export async function enter(bench: Bench, setup: Setup, starts: number, { changes, ...named }: Contest) {
   const runs: Run[] = [];
-  for (const start of indices(startsOf(bench)))
-    runs.push(await runOn(engine, bench, digits, { ...settings, seed: bench.seed + start }));
-  return { label, paper, runs } satisfies Entry;
+  for (const start of indices(starts)) runs.push(await runOn(bench, setup, { ...changes, seed: bench.seed + start }));
+  return { ...named, runs } satisfies Entry;
 }
 
 export const medianOf = <Item>(items: readonly Item[], measure: (item: Item) => number): number =>
   quantile(items.map(measure), 0.5);
 
-/** The epochs of LMS that cost what the entry did. */
-export const equalWork = ({ runs }: Entry): number => Math.max(1, Math.round(medianOf(runs, ({ work }) => work)));
-
-export const rowOf = ({ label, paper, runs }: Entry) => ({
-  method: label,
-  "paper's test %": paper,
-  'test %': medianOf(runs, ({ testError }) => testError),
-  worst: largest(runs.map(({ testError }) => testError)),
-  'training %': medianOf(runs, ({ trainingError }) => trainingError),
-  'test % as λ ends': runs[0].deconvexified ? medianOf(runs, (run) => run.deconvexified?.testError ?? 100) : null,
-  epochs: Math.round(medianOf(runs, ({ epochs }) => epochs)),
-  'work, in LMS epochs': medianOf(runs, ({ work }) => work),
-  seconds: medianOf(runs, ({ seconds }) => seconds),
+/** The mean squared error, minimised for as much work as the entry took. */
+export const atEqualWork = ({ runs }: Entry): Partial<Settings> => ({
+  method: 'mse',
+  epochs: Math.max(1, Math.round(medianOf(runs, ({ passes }) => passes))),
 });
+
+export function rowOf({ label, paper, runs }: Entry) {
+  const tilted = runs.flatMap((run) => run.tilted ?? []);
+  const ofTilted = (name: 'epochs' | 'passes' | 'trainingError') =>
+    tilted.length > 0 ? medianOf(tilted, (own) => own[name]) : null;
+  return {
+    method: label,
+    "paper's test %": paper,
+    'test %': medianOf(runs, ({ testError }) => testError),
+    worst: largest(runs.map(({ testError }) => testError)),
+    'training %': medianOf(runs, ({ trainingError }) => trainingError),
+    'its last change': medianOf(runs, ({ lastChange }) => lastChange),
+    epochs: Math.round(medianOf(runs, ({ epochs }) => epochs)),
+    work: medianOf(runs, ({ passes }) => passes),
+    'CPU s': medianOf(runs, ({ seconds }) => seconds),
+    'epochs at λ > 0': ofTilted('epochs'),
+    'their work': ofTilted('passes'),
+    'training % after them': ofTilted('trainingError'),
+  };
+}

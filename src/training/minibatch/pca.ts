@@ -26,9 +26,9 @@ function orthonormalRows(matrix: Matrix): Matrix {
 
 /**
  * By orthogonal iteration, which needs no covariance matrix. The components share one scale, at which their mean
- * variance is 1. `explained` is the share of the variance that they keep.
+ * variance is the square of `deviation`. `explained` is the share of the variance that they keep.
  */
-export function principalComponents(data: Dataset, count: number): Member & { explained: number } {
+export function principalComponents(data: Dataset, count: number, deviation = 1): Member & { explained: number } {
   const { inputs } = data;
   const random = new Random(0);
   const rows = Math.min(data.rows, Math.max(4 * count, Math.ceil(SAMPLE_SIZE / inputs)));
@@ -45,7 +45,7 @@ export function principalComponents(data: Dataset, count: number): Member & { ex
 
   const weights = new Float64Array(count * (inputs + 1));
   for (let unit = 0; unit < count; unit++) {
-    const direction = scaled(rowOf(directions, unit), kept > 0 ? Math.sqrt((rows * count) / kept) : 0);
+    const direction = scaled(rowOf(directions, unit), kept > 0 ? deviation * Math.sqrt((rows * count) / kept) : 0);
     weights.set([...direction, -dot(direction, mean)], unit * (inputs + 1));
   }
   return { network: denseNetwork([inputs, count]), weights, explained: kept > 0 ? kept / norm(sample.data) ** 2 : 1 };

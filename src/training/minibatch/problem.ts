@@ -39,11 +39,16 @@ export interface BatchProblem {
   member(weights: Float64Array): Member;
 }
 
+/** Classes as 1 and -1, in place of 1 and 0 (Gui 4.3.2). */
+export const signedClasses = (data: Dataset): Dataset => ({ ...data, y: data.y.map((isClass) => 2 * isClass - 1) });
+
 export const isSpatial = ({ kind }: Layer): boolean => kind !== 'dense' && kind !== 'dropout';
 
 function checkChoices(recipe: Recipe, shape: Shape | undefined, inputs: number): void {
   const given = (['net', 'layers', 'hidden'] as const).filter((name) => recipe[name] !== undefined);
   if (given.length > 1) throw new InputError(`${given.map(flagOf).join(' and ')} each set the network. Give only one.`);
+  if (recipe.layers && recipe.activation)
+    throw new InputError('--activation has no effect with --layers, where each layer names its own. Leave it out.');
   const readsImages = recipe.net || recipe.layers?.some(isSpatial);
   if (readsImages && !shape)
     throw new InputError(`${flagOf(given[0])} needs images. Say how the columns form one, such as --shape 28x28.`);
@@ -94,7 +99,7 @@ export async function batchProblem(
       `The model to go on from averages ${counted(from.length, 'network')}, and mini-batches train one. Fit a new model.`,
     );
   checkChoices(recipe, prepared.shape, encoded.inputs);
-  const front = recipe.pca && !from ? principalComponents(encoded, recipe.pca) : undefined;
+  const front = recipe.pca && !from ? principalComponents(encoded, recipe.pca, recipe.inputGain) : undefined;
   const data = front ? await project(front, encoded) : encoded;
   const input = (front ? undefined : prepared.shape) ?? flat(data.inputs);
   const network = from?.[0].network ?? networkFor(recipe, input, data.outputs, defaults);

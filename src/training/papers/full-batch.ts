@@ -1,11 +1,13 @@
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/words.ts';
 import type { Loss } from '../../criteria/loss.ts';
+import { isotropicSmoothL1, smoothL1 } from '../../criteria/losses/smooth-l1.ts';
 import { mean } from '../../criteria/mean.ts';
-import type { Dataset } from '../../data/dataset.ts';
+import { type Dataset, rowShares } from '../../data/dataset.ts';
 import type { Scores } from '../../engine/batch/engine.ts';
 import { DenseEngine, LARGEST_GRAM } from '../../engine/dense/engine.ts';
 import { NetworkObjective } from '../../engine/dense/objective.ts';
+import { dot } from '../../linalg/vector.ts';
 import type { Optimizer, Point } from '../../optimize/driver.ts';
 import { firstOrder, unitGradient } from '../../optimize/first-order.ts';
 import type { CurvedObjective } from '../../optimize/objective.ts';
@@ -21,6 +23,7 @@ const USUAL_BFGS = 500;
 export class FullBatch implements Mode {
   readonly data: Dataset;
   work = 0;
+  private readonly rowShares: Float64Array;
   private readonly scorers = new Map<Dataset, DenseEngine>();
 
   constructor(
@@ -29,6 +32,7 @@ export class FullBatch implements Mode {
     private readonly options: PaperOptions = {},
   ) {
     this.data = engine.data;
+    this.rowShares = rowShares(engine.data);
     this.scorers.set(engine.data, engine);
     const kind = options.optimizer && optimizers[options.optimizer];
     if (kind && 'create' in kind && kind.holdsMatrix && engine.size > LARGEST_GRAM)
@@ -63,7 +67,8 @@ export class FullBatch implements Mode {
 
   private epochs(phase: Phase, optimizer: Optimizer<CurvedObjective>): Epochs {
     const { engine } = this;
-    const objective = new NetworkObjective(engine, criterionOf(this.loss, phase));
+    const isShens = this.options.optimizer === 'fixed-newton' && this.loss === smoothL1;
+    const objective = new NetworkObjective(engine, criterionOf(isShens ? isotropicSmoothL1 : this.loss, phase));
     // An epoch pays for the gradient at its end, so that its cost does not depend on what a resumed run has cached.
     this.work += 4 * engine.size * engine.data.rows;
     const next = async (from: Point) => {
@@ -76,7 +81,7 @@ export class FullBatch implements Mode {
     };
     return {
       value: (weights) => objective.value(weights),
-      losses: (weights) => objective.losses(weights),
+      meanLoss: (weights) => dot(objective.losses(weights), this.rowShares),
       next,
     };
   }

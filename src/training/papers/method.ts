@@ -7,16 +7,18 @@ import { encode } from '../../data/encode.ts';
 import { holdOut } from '../../data/hold-out.ts';
 import type { Prepared } from '../../data/prepare.ts';
 import { flat, type Member } from '../../network/network.ts';
+import { flagOf } from '../../options/option.ts';
 import { lossNameOf } from '../../options/papers.ts';
 import { calibrated } from '../calibrate.ts';
-import { type BatchProblem, batchProblem, networkFor } from '../minibatch/problem.ts';
+import { type BatchProblem, batchProblem, networkFor, signedClasses } from '../minibatch/problem.ts';
 import type { Trainer } from '../trainer.ts';
-import { thesisScaling } from './conventions.ts';
 import type { SessionOptions } from './session.ts';
-import { networkDefaults, type Settings, withDefaults } from './settings.ts';
+import { encodingFor, networkDefaults, type Settings, signsClasses, withDefaults } from './settings.ts';
 import { trainByMethod } from './train.ts';
 
 const PROGRESS_STEP = 0.005;
+/** What a model that is gone on from has settled already. */
+const SETTLED_BY_START = ['init', 'initRange', 'scaling', 'inputGain', 'outputActivation'] as const;
 
 /** The network and its scaled rows. They stay in float64 unless the options need the builder of large networks. */
 async function problemOf(prepared: Prepared, settings: Settings, from?: readonly Member[]): Promise<BatchProblem> {
@@ -34,12 +36,12 @@ async function problemOf(prepared: Prepared, settings: Settings, from?: readonly
 
 /** Trains by the papers' method that the recipe names. */
 export const paperMethod: Trainer = async (prepared, recipe, context) => {
-  const settings = withDefaults(recipe as Settings, prepared.shape !== undefined);
-  const rescales = settings.scaling === 'thesis' && !context.start;
-  const encoding = rescales ? thesisScaling(prepared.encoding) : prepared.encoding;
+  const settings = withDefaults(recipe as Settings, prepared);
+  const encoding = context.start ? prepared.encoding : encodingFor(prepared, settings);
   const problem = await problemOf({ ...prepared, encoding }, settings, context.start);
-  const split = holdOut(problem.data, settings.validation ?? 0, new Random(settings.seed ?? 0));
-  const [data, validation] = [split?.training ?? problem.data, split?.validation];
+  const rows = signsClasses(settings, encoding, problem.network) ? signedClasses(problem.data) : problem.data;
+  const split = holdOut(rows, settings.validation ?? 0, new Random(settings.seed ?? 0));
+  const [data, validation] = [split?.training ?? rows, split?.validation];
   const lossName = lossNameOf(settings, encoding.output.task);
 
   let reported = -Infinity;
@@ -51,7 +53,8 @@ export const paperMethod: Trainer = async (prepared, recipe, context) => {
     context.monitor.report({ stage, fraction: Math.min(spent, 1), loss: best.loss, snapshot });
   };
   const training = { ...problem, data, validation, loss: losses[lossName], settings, onEpoch };
-  const { weights, stop, trace, epochs, outputs, notes: engineNotes = [] } = await trainByMethod(training, context);
+  const trained = await trainByMethod(training, context);
+  const { weights, stop, trace, epochs, outputs, notes: engineNotes = [] } = trained;
 
   const steps = settings.batch ? `in steps of ${counted(settings.batch, 'row')}` : 'each one step on all rows';
   const notes = [
@@ -59,11 +62,17 @@ export const paperMethod: Trainer = async (prepared, recipe, context) => {
     ...engineNotes,
     `${settings.method} took ${counted(epochs, 'epoch')}, ${steps}, on ${lossName} loss.`,
   ];
+  const { rate, rateDecay, decayEvery } = trained.settings;
+  if (rate && rateDecay && decayEvery && !recipe.rateDecay)
+    notes.push(`The rate began at ${figure(rate)}, and halved every ${counted(decayEvery, 'epoch')}.`);
+  for (const option of SETTLED_BY_START)
+    if (context.start && recipe[option] !== undefined)
+      notes.push(`${flagOf(option)} had no effect, since --from keeps the model's scaling, network and weights.`);
   if (split) notes.push(`${counted(split.held.length, 'row')} were held out, and chose the weights.`);
   else if (settings.validation) notes.push('There are too few rows to hold any out, so overfitting was not watched.');
   const [labels] = prepared.examples.targets;
   return {
-    // Outputs that were fitted to 0 and 1 are no logits.
+    // Outputs that were fitted to the classes' codes are no logits.
     encoding:
       lossName === 'cross-entropy'
         ? encoding

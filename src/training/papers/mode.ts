@@ -30,7 +30,8 @@ type Awaitable<Value> = Value | Promise<Value>;
 /** A phase's criterion, with an optimiser bound to it. */
 export interface Epochs {
   value(weights: Float64Array): Awaitable<number>;
-  losses(weights: Float64Array): Awaitable<Float64Array>;
+  /** The mean loss at the start, or at the point that `next` last gave. */
+  meanLoss(weights: Float64Array): Awaitable<number>;
   /** The point one epoch on, or nothing if there is no way down. */
   next(from: Point): Awaitable<Point | undefined>;
 }

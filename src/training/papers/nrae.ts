@@ -14,6 +14,5 @@ export async function nraeTraining(session: Session, phase: Phase, stall: Stall)
     ({ weights } = await session.train({ ...phase, lambda: share * phase.lambda }, weights, until));
   }
   const { best, stop } = await session.train(phase, weights, [settled(stall)]);
-  // The criterion chooses the weights, unless there are validation rows to do so.
-  return session.best.validationLoss === undefined ? { weights: best.weights, stop } : session.result(stop);
+  return session.resultUnlessValidated({ weights: best.weights, stop });
 }

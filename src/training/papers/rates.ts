@@ -7,6 +7,11 @@ import type { Phase } from './mode.ts';
 /** The options were checked, so where they name an optimiser here, it is one with a rule. */
 const ruleKindOf = ({ optimizer = 'sgd' }: PaperOptions) => optimizers[optimizer] as RuleKind;
 
+export function hasFixedRate({ optimizer }: PaperOptions): boolean {
+  const kind = optimizer && optimizers[optimizer];
+  return kind !== undefined && ('rule' in kind || Boolean(kind.reads?.includes('rate')));
+}
+
 export const ruleOf = (options: PaperOptions): UpdateRule => ruleKindOf(options).rule(options);
 
 /** Gives the rate of one epoch after another (Gui 6.2). */

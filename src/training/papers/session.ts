@@ -50,6 +50,7 @@ interface UnderWay {
 
 /** The learning curve keeps a point whenever the epoch has grown by this factor. */
 const TRACE_GROWTH = 1.02;
+const SATURATED = 1.5;
 
 /** One run of an algorithm: its budget, its learning curve, and the best weights of all its phases. */
 export class Session {
@@ -62,7 +63,6 @@ export class Session {
   best: Visit;
   private finished?: Stop;
   private readonly mainTrack: Track;
-  private readonly shares: Float64Array;
   private readonly replay: Replay<UnderWay>;
 
   constructor(
@@ -72,7 +72,6 @@ export class Session {
   ) {
     this.latest = this.best = { weights: start, loss: Infinity };
     this.mainTrack = mode.track();
-    this.shares = rowShares(mode.data);
     const loop = options.pool?.loop<Saved<UnderWay>>('paper-method');
     this.replay = new Replay(this, loop);
     // An interruption may end the replay early.
@@ -157,20 +156,20 @@ export class Session {
       },
     });
     if (outcome.stop.code === 'target-reached') this.finished = outcome.stop;
-    if (outcome.stop.code === 'diverged')
+    // Bounded outputs cannot overflow. They saturate, and then stand still well above the first loss.
+    const isSaturated =
+      outcome.stop.code === 'converged' && phase.lambda === 0 && outcome.value > SATURATED * this.trace[0].loss;
+    if (outcome.stop.code === 'diverged' || isSaturated)
       this.finished = { code: 'diverged', message: `training diverged at epoch ${this.epochs + 1}. Lower --rate.` };
     return { ...outcome, stop: this.finished ?? outcome.stop };
   }
 
   private async record(objective: Epochs, weights: Float64Array, { lambda, smoothing }: Phase): Promise<void> {
     const { validation } = this.options;
+    const lossOn = async (data: Dataset) => dot((await this.mode.score(weights, data)).losses, rowShares(data));
     // A phase's own smoothing changes the loss, which would then not compare with that of other phases.
-    const losses = smoothing
-      ? (await this.mode.score(weights, this.mode.data)).losses
-      : await objective.losses(weights);
-    const loss = dot(losses, this.shares);
-    const validationLoss =
-      validation && dot((await this.mode.score(weights, validation)).losses, rowShares(validation));
+    const loss = smoothing ? await lossOn(this.mode.data) : await objective.meanLoss(weights);
+    const validationLoss = validation && (await lossOn(validation));
     this.latest = { weights, loss, validationLoss };
     if (validationLoss !== undefined && this.epochs > 0) this.validated.push({ loss, validationLoss });
     if ((validationLoss ?? loss) < (this.best.validationLoss ?? this.best.loss)) this.best = this.latest;
@@ -181,5 +180,10 @@ export class Session {
   /** The best weights seen, and why the run ended. */
   result(stop: Stop): Result {
     return { weights: this.best.weights, stop: this.end ?? stop };
+  }
+
+  /** For an algorithm whose own criterion chooses the weights, unless there are validation rows to do so. */
+  resultUnlessValidated(own: Result): Result {
+    return this.options.validation ? this.result(own.stop) : own;
   }
 }

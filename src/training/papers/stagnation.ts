@@ -39,7 +39,7 @@ export async function perturbedNrae(session: Session, options: PerturbedOptions)
     const { best, weights, stop } = await session.train({ lambda }, start, [settled(stall)], session.mode.track());
     if (best.value < lowest.value) lowest = best;
     const next = session.end || attempt === MOST_PERTURBATIONS ? undefined : await perturb(engine, weights, random);
-    if (!next) return { weights: lowest.weights, stop };
+    if (!next) return session.resultUnlessValidated({ weights: lowest.weights, stop });
     session.trace.push({ step: session.epochs, loss: session.latest.loss, lambda, event: 'restart' });
     start = next;
   }

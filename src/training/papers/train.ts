@@ -8,12 +8,13 @@ import { engineOpener } from '../minibatch/device.ts';
 import { withDropout } from '../minibatch/problem.ts';
 import type { Context, TracePoint } from '../trainer.ts';
 import { runAlgorithm } from './algorithms.ts';
+import { limitsOf, withRates } from './budget.ts';
 import { FullBatch } from './full-batch.ts';
 import type { Mode } from './mode.ts';
 import { Pairwise } from './pairwise.ts';
 import { ruleOf } from './rates.ts';
 import { type Result, Session, type SessionOptions } from './session.ts';
-import { firstWeights, limitsOf, type Settings } from './settings.ts';
+import { firstWeights, type Settings } from './settings.ts';
 
 export interface Training extends Pick<SessionOptions, 'validation' | 'work' | 'onEpoch'> {
   readonly network: Network;
@@ -22,10 +23,16 @@ export interface Training extends Pick<SessionOptions, 'validation' | 'work' | '
   /** As `withDefaults` gives them. */
   readonly settings: Settings;
   readonly start?: Float64Array;
+  /** For mini-batches: weights whose entry is 0 stay 0. */
+  readonly mask?: Uint8Array;
 }
 
 export interface TrainingResult extends Result {
   readonly epochs: number;
+  /** In multiply-adds. */
+  readonly work: number;
+  /** With the rates that were used. */
+  readonly settings: Settings;
   readonly trace: readonly TracePoint[];
   /** The final network's outputs on the validation rows or, without any, on the training rows. */
   readonly outputs: Float64Array;
@@ -35,14 +42,15 @@ export interface TrainingResult extends Result {
 
 /** Trains one network on scaled rows, by the algorithm and in the mode that the settings name. */
 export async function trainByMethod(training: Training, context: Context): Promise<TrainingResult> {
-  const { network, data, loss, settings, validation, work, onEpoch } = training;
+  const { network, data, loss, validation, work, onEpoch } = training;
+  const settings = withRates(training.settings, network, data.rows);
   const { monitor } = context;
   const random = new Random(settings.seed ?? 0);
   const start = training.start ?? firstWeights(settings, network, random);
 
   async function run(mode: Mode): Promise<TrainingResult> {
     const session = new Session(mode, start, {
-      ...limitsOf(settings, data.rows),
+      ...limitsOf(settings, network, data.rows),
       ...(work && { work }),
       validation,
       monitor,
@@ -51,7 +59,7 @@ export async function trainByMethod(training: Training, context: Context): Promi
     });
     const { weights, stop } = await runAlgorithm(session, settings, random);
     const { outputs } = await mode.score(weights, validation ?? data);
-    return { weights, stop, epochs: session.epochs, trace: session.trace, outputs };
+    return { weights, stop, epochs: session.epochs, work: mode.work, settings, trace: session.trace, outputs };
   }
 
   const { batch, dropout } = settings;
@@ -71,6 +79,7 @@ export async function trainByMethod(training: Training, context: Context): Promi
     batch: Math.min(batch, data.rows),
   });
   try {
+    if (training.mask) await engine.setMask(training.mask);
     return { ...(await run(new Pairwise(engine, random, monitor, settings))), notes: engine.notes };
   } finally {
     engine.close();

@@ -2,7 +2,6 @@ import type { Monitor } from '../../core/monitor.ts';
 import { type Dataset, rowShares } from '../../data/dataset.ts';
 import { addScaled, dot, scaled } from '../../linalg/vector.ts';
 import type { GradualSchedule, Pruner } from './pruner.ts';
-import { statisticalPruning } from './statistical.ts';
 
 export interface GradualOptions extends GradualSchedule {
   readonly validation: Dataset;
@@ -32,6 +31,23 @@ function criticalValues({ firstCritical = 0.2, criticalStep, criticalGrowth, las
   return values;
 }
 
+/** Lines 3 and 4: the point of a retraining with the lowest validation error. Of equals, the later one. */
+async function bestRetrained(pruner: Pruner, cut: Float64Array, validation: Dataset) {
+  const points = new Set<Float64Array>();
+  const end = await pruner.retrain(cut, false, (weights) => points.add(weights));
+  const scored = async (weights: Float64Array) => {
+    const errors = await pruner.errors(weights, validation);
+    return { weights, errors, error: dot(errors, rowShares(validation)) };
+  };
+  points.delete(end);
+  let best = await scored(end);
+  for (const weights of [...points].reverse()) {
+    const point = await scored(weights);
+    if (point.error < best.error) best = point;
+  }
+  return best;
+}
+
 /**
  * Algorithm 7, gradual statistical pruning: Algorithm 6 at a rising zc. The listing keeps a result only if it is the
  * best yet, which chance decides when the errors are equal. This keeps any that is no worse than the unpruned network.
@@ -45,12 +61,12 @@ export async function gradualPruning(pruner: Pruner, start: Float64Array, option
   let [weights, error, refused] = [start, dot(unpruned, shares), 0];
   for (const [round, critical] of criticals.entries()) {
     if (error < targetError || refused >= patience || monitor.interruption) break;
-    const pruned = await statisticalPruning(pruner, weights, critical);
-    if (pruned === weights) continue;
-    const errors = await pruner.errors(pruned, validation);
-    if (isNoWorse(errors, scaled(unpruned, 1 + allowance), shares))
-      [weights, error, refused] = [pruned, dot(errors, shares), 0];
-    else if (dot(errors, shares) > CLEAR_REFUSAL * dot(unpruned, shares)) refused++;
+    const cut = await pruner.cut(weights, { critical, keep: 1 });
+    if (cut === weights) continue;
+    const pruned = await bestRetrained(pruner, cut, validation);
+    if (isNoWorse(pruned.errors, scaled(unpruned, 1 + allowance), shares))
+      [weights, error, refused] = [pruned.weights, pruned.error, 0];
+    else if (pruned.error > CLEAR_REFUSAL * dot(unpruned, shares)) refused++;
     options.onRound?.((round + 1) / criticals.length, weights, error);
   }
   return weights;

@@ -32,8 +32,11 @@ export interface Pruner {
   readonly gradual?: GradualSchedule;
   /** Tests the weights, zeroes those that fail, and may move the others to make up for them. If none fails, it may give back its argument. */
   cut(weights: Float64Array, limits: Cut): Promise<Float64Array>;
-  /** A `thorough` retraining is asked for only once or twice, so it may be longer than a round's. */
-  retrain(weights: Float64Array, thorough?: boolean): Promise<Float64Array>;
+  /**
+   * A `thorough` retraining is asked for only once or twice, so it may be longer than a round's. `onPoint` is given
+   * some of the weights on the way, for Algorithm 7 to choose among.
+   */
+  retrain(weights: Float64Array, thorough?: boolean, onPoint?: (weights: Float64Array) => void): Promise<Float64Array>;
   /** The error of each of these rows, by whatever measure validation should use. */
   errors(weights: Float64Array, data: Dataset): Promise<Float64Array>;
 }

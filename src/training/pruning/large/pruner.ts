@@ -1,22 +1,26 @@
 /** Pruning for large and convolutional networks, with Adam on float32 mini-batches to retrain. */
 import { argMax, indices } from '../../../core/arrays.ts';
 import { Random } from '../../../core/random.ts';
+import { scattered } from '../../../core/scattered.ts';
 import type { Dataset } from '../../../data/dataset.ts';
 import { decodeOutputs } from '../../../data/decode.ts';
 import { maskOf } from '../../../engine/batch/engine.ts';
 import { wasmEngine } from '../../../engine/batch/wasm/engine.ts';
 import { meanOutputs } from '../../../engine/predict/predictor.ts';
-import { dot } from '../../../linalg/vector.ts';
+import { dot, norm } from '../../../linalg/vector.ts';
 import { type Network, sizeOf } from '../../../network/network.ts';
+import type { Point } from '../../../optimize/driver.ts';
 import { adamRule } from '../../../updates/adam.ts';
 import { isSpatial, withDropout } from '../../minibatch/problem.ts';
 import { triangle } from '../../minibatch/schedules.ts';
 import { trainOn } from '../../minibatch/train.ts';
-import type { ModelSetup, OpenPruner } from '../pruner.ts';
+import type { ModelSetup, OpenPruner, Pruner } from '../pruner.ts';
 import { kroneckerCut } from './cut.ts';
 
 /** A retraining sees this many rows, in at most so many epochs. A thorough one is `longer` times that. */
 const RETRAINING = { rows: 120_000, epochs: 12, longer: 15 };
+/** Of a retraining, for Algorithm 7 to choose among. */
+const POINTS = 5;
 const BATCH = { most: 128, fewestSteps: 30 };
 const RATE = 0.006;
 const DECAY = 0.02;
@@ -47,6 +51,12 @@ function distilled({ encoding, original, data, loss }: ModelSetup): Dataset {
   return halfway(labels, probabilities);
 }
 
+/** Adam's steps have one size whatever the inputs', so inputs beyond the usual scale need a lower rate. */
+function rateFor({ x }: Dataset): number {
+  const sample = Float64Array.from(indices(1000), (i) => x[scattered(i, x.length)]);
+  return RATE / Math.max(1, norm(sample) / Math.sqrt(sample.length));
+}
+
 function regularised(network: Network): Network {
   if (network.layers.some(isSpatial)) return withDropout(network, 0, DROPOUT.hidden);
   return withDropout(network, sizeOf(network.input) >= DROPOUT.fewestInputs ? DROPOUT.input : 0, 0);
@@ -60,16 +70,22 @@ export const openLargePruner: OpenPruner = async (setup) => {
   const trained = classifies ? regularised(network) : network;
   const engine = await wasmEngine({ network: trained, data: distilled(setup), loss, rule, batch }, pool);
   const random = new Random(setup.seed);
+  const rate = triangle(rateFor(data));
   const usualEpochs = setup.epochs ?? Math.min(RETRAINING.epochs, RETRAINING.rows / data.rows);
 
-  async function retrain(start: Float64Array, thorough = false): Promise<Float64Array> {
+  const retrain: Pruner['retrain'] = async (start, thorough = false, onPoint) => {
     await engine.setMask(maskOf(start));
     await engine.restoreState();
     const epochs = thorough ? RETRAINING.longer * usualEpochs : usualEpochs;
-    const onStretch = (fraction: number) => thorough && monitor.report({ stage: 'Retraining', fraction });
-    return (await trainOn(engine, { start, epochs, rate: triangle(RATE), seed: random.seed(), monitor, onStretch }))
-      .weights;
-  }
+    let points = 0;
+    const onStretch = (fraction: number, { weights }: Point) => {
+      if (thorough) monitor.report({ stage: 'Retraining', fraction });
+      if (fraction * POINTS < points + 1) return;
+      points++;
+      onPoint?.(weights);
+    };
+    return (await trainOn(engine, { start, epochs, rate, seed: random.seed(), monitor, onStretch })).weights;
+  };
 
   return {
     gradual: GRADUAL,
