@@ -110,6 +110,11 @@ test.each([undefined, 1, 8])('--float-min changes the steps and does not end the
   expect(some.summary.stop).not.toBe('target-reached');
 });
 
+test('a line search goes on where the rows above --float-min show no way down', async () => {
+  const { summary } = await fit(wave, { ...small, method: 'nrae', lambda: 10, floatMin: 0.9, epochs: 200 });
+  expect(summary.training.rmse.y).toBeLessThan(0.1);
+});
+
 test.each([
   [{ scaling: 'thesis' }, 30, 20],
   [{ scaling: 'standard' }, 20, Math.sqrt(300)],

@@ -6,7 +6,7 @@ import { describeDigits, readDigits, type Setup, setUp } from './digits.ts';
 import { curvesPlot, percentPlot } from './plots.ts';
 import { atEqualWork, describeBudget, enter, pairwise, type Run, rowOf, runOn, startsOf } from './run.ts';
 
-export const LENET_PASSES = 50;
+export const LENET_PASSES = 45;
 
 const errorsOf = ({ trainingError, testError }: Run) => ({ 'training %': trainingError, 'test %': testError });
 

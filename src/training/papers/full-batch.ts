@@ -44,7 +44,20 @@ export class FullBatch implements Mode {
     const kind = optimizers[this.options.optimizer ?? usual];
     if ('rule' in kind) return this.fixedRateTrack();
     const optimizer = kind.create(this.options);
-    return Object.assign((phase: Phase) => this.epochs(phase, optimizer), { memories: [optimizer.memory] });
+    // Without the rows below a high Fmin the gradient may not lead down. From then on, all rows count.
+    const memory = { countsAll: false };
+    const track = (phase: Phase): Epochs => {
+      const cut = this.epochs(phase, optimizer);
+      if (phase.cutoff === undefined) return cut;
+      const whole = this.epochs({ ...phase, cutoff: undefined }, optimizer);
+      async function next(from: Point) {
+        const point = memory.countsAll ? undefined : await cut.next(from);
+        memory.countsAll = !point;
+        return point ?? whole.next(from);
+      }
+      return { ...whole, next };
+    };
+    return Object.assign(track, { memories: [optimizer.memory, memory] });
   }
 
   private fixedRateTrack(): Track {
