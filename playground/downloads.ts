@@ -5,10 +5,13 @@ import { attempt, byId, make } from './dom.ts';
 
 const LABELS: Record<ExportLanguage, string> = {
   c: 'C',
+  fortran: 'Fortran',
   js: 'JavaScript',
   python: 'Python',
+  numpy: 'NumPy',
   matlab: 'MATLAB',
   onnx: 'ONNX',
+  excel: 'Excel',
   formula: 'Formula',
 };
 

@@ -1,11 +1,24 @@
-import { add, div, type Formula, formula, greater, mul, square, sub } from './formula.ts';
+import { add, div, type Formula, formula, greater, mul, square, sub, type Term } from './formula.ts';
 
 /** The derivative of a formula with respect to one variable. It reuses the formula's own nodes. */
-export function derivative(node: Formula, name: string): Formula {
-  if (node.op === 'constant') return formula(0);
-  if (node.op === 'variable') return formula(node.name === name ? 1 : 0);
+export const derivative = (node: Formula, name: string): Formula =>
+  differential(node, (leaf) => (leaf.name === name ? 1 : 0));
+
+/** How fast a formula changes, given how fast each of its variables does. */
+export function differential(root: Formula, rateOf: (leaf: Extract<Formula, { op: 'variable' }>) => Term): Formula {
+  const known = new Map<Formula, Formula>();
+  function rate(node: Formula): Formula {
+    if (node.op === 'constant') return formula(0);
+    const own =
+      known.get(node) ?? (node.op === 'variable' ? formula(rateOf(node)) : chained(node, node.args.map(rate)));
+    known.set(node, own);
+    return own;
+  }
+  return rate(root);
+}
+
+function chained(node: Extract<Formula, { args: unknown }>, [da, db]: readonly Formula[]): Formula {
   const [a, b] = node.args;
-  const [da, db] = node.args.map((arg) => derivative(arg, name));
   switch (node.op) {
     case 'add':
       return add(da, db);

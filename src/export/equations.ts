@@ -2,7 +2,7 @@
 import { add, div, type Formula, formula, mul, type Reduction, variable } from '../core/formula.ts';
 import { RAW } from '../data/encoding.ts';
 import { kernelFactor, profiles, scaledDistance } from '../network/profiles.ts';
-import type { Listed, Operation, Operations, Uniform } from './operations.ts';
+import { type Listed, nanWith, type Operation, type Operations, type Uniform } from './operations.ts';
 import { substitute, type Variable, withoutReductions, withoutRepeats } from './rewrite.ts';
 
 /** What a variable of an equation may be, besides the name of an earlier one. */
@@ -15,12 +15,15 @@ export type Compound = Variable &
     | { readonly kind: 'call'; readonly body: Formula; readonly argument: Formula }
   );
 
+/** The sum of the inputs that had no gaps. */
+export const REQUIRED = 'required';
+
 export const isCompound = (leaf: Formula): leaf is Compound => 'kind' in leaf;
 
 /** Takes equations as they are made, since those of a large kernel layer would not all fit in memory. */
 export interface Sheet {
   /** Comes before each group of equations. */
-  section(): void;
+  section?(): void;
   define(name: string, value: Formula): void;
 }
 
@@ -56,7 +59,7 @@ function valuesOf(operation: Operation, from: readonly Formula[]): (position: nu
 }
 
 /** Writes the equations to `sheet`, and gives the formula of each output. */
-export function equationsOf({ inputs, features, members, decode }: Operations, sheet: Sheet): Formula[] {
+export function equationsOf({ inputs, required, features, members, decode }: Operations, sheet: Sheet): Formula[] {
   let temporaries = 0;
   function define(name: string, value: Formula): Formula {
     sheet.define(name, simple(value));
@@ -64,7 +67,7 @@ export function equationsOf({ inputs, features, members, decode }: Operations, s
   }
   const simple = (value: Formula) => withoutRepeats(value, (kept) => define(`t${++temporaries}`, kept));
   function defineAll(prefix: string, count: number, value: (position: number) => Formula): Formula[] {
-    sheet.section();
+    sheet.section?.();
     return Array.from({ length: count }, (_, position) => define(`${prefix}${position + 1}`, value(position)));
   }
 
@@ -79,7 +82,8 @@ export function equationsOf({ inputs, features, members, decode }: Operations, s
       return variable(name);
     };
     const reduce = (kind: Reduction, value: Formula) => {
-      const whole: Compound = { op: 'variable', kind, name: '', of: from.map((_, position) => at(value)(position)) };
+      const each = at(value.op === 'variable' ? value : keep(value));
+      const whole: Compound = { op: 'variable', kind, name: '', of: from.map((_, position) => each(position)) };
       return define(`t${++temporaries}`, whole);
     };
     return at(withoutReductions(operation.formula, keep, reduce));
@@ -89,6 +93,7 @@ export function equationsOf({ inputs, features, members, decode }: Operations, s
     { length: inputs },
     (_, position): Compound => ({ op: 'variable', kind: 'input', name: '', position }),
   );
+  const fault: Compound = { op: 'variable', kind: 'sumOver', name: '', of: required.map((input) => raw[input]) };
   const x = defineAll('x', features.size, valuesOf(features, raw));
   const results = members.map((stages, member) =>
     stages.reduce((from, [operation, activation], stage) => {
@@ -103,6 +108,7 @@ export function equationsOf({ inputs, features, members, decode }: Operations, s
   const total = (position: number) => results.map((own) => own[position]).reduce((sum, own) => add(sum, own));
   const mean = members.length > 1 ? defineAll('y', decode.size, (j) => div(total(j), members.length)) : results[0];
   const output = decoded(decode, mean);
-  sheet.section();
-  return mean.map((_, position) => simple(output(position)));
+  sheet.section?.();
+  const guard = required.length > 0 && define(REQUIRED, fault);
+  return mean.map((_, position) => simple(guard ? nanWith(guard, output(position)) : output(position)));
 }

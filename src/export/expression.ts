@@ -9,6 +9,8 @@ export interface Syntax {
   variable(node: Variable): string;
   /** Where they differ from + - * /. */
   readonly signs?: Partial<Record<Arithmetic, string>>;
+  /** Whether every operation inside another of a lower rank or a comparison gets parentheses, as MISRA asks. */
+  readonly explicit?: boolean;
   /** Each must give text that needs no parentheses. */
   readonly calls: Record<Exclude<Operation, Arithmetic>, (a: string, b: string) => string>;
 }
@@ -44,12 +46,15 @@ export function expression(node: Formula, syntax: Syntax): string {
   const { op, args } = node;
   if (op === 'sumOver' || op === 'maxOver')
     throw new Error(`${op} must be taken out of a formula before it is printed`);
-  if (op !== 'add' && op !== 'sub' && op !== 'mul' && op !== 'div')
-    return syntax.calls[op](...(args.map((arg) => expression(arg, syntax)) as [string, string]));
+  const operand = (arg: Formula, grouped: boolean) =>
+    grouped ? `(${expression(arg, syntax)})` : expression(arg, syntax);
+  const explicit = (arg: Formula) => Boolean(syntax.explicit) && rankOf(arg) < 2 && rankOf(arg) !== rankOf(node);
+  if (op !== 'add' && op !== 'sub' && op !== 'mul' && op !== 'div') {
+    const compares = op === 'greater' || op === 'equal';
+    return syntax.calls[op](...(args.map((arg) => operand(arg, compares && explicit(arg))) as [string, string]));
+  }
   const opposite = rankOf(node) === 0 && negated(args[1]);
   if (opposite) return expression({ op: op === 'add' ? 'sub' : 'add', args: [args[0], opposite] }, syntax);
-  const [left, right] = args.map((arg, side) =>
-    rankOf(arg) < rankOf(node) + side ? `(${expression(arg, syntax)})` : expression(arg, syntax),
-  );
+  const [left, right] = args.map((arg, side) => operand(arg, rankOf(arg) < rankOf(node) + side || explicit(arg)));
   return `${left} ${syntax.signs?.[op] ?? SIGNS[op]} ${right}`;
 }

@@ -6,6 +6,8 @@ import type { Errors } from '../data/errors.ts';
 import type { Transform } from '../data/transform.ts';
 import type { ModelData } from '../model/model.ts';
 import { describeNetwork, liveWeights } from '../network/network.ts';
+import { gapValue, readsImages } from './columns.ts';
+import { SIGNATURE } from './language.ts';
 import { indent, literal } from './text.ts';
 import { promiseOf, sized } from './tolerance.ts';
 
@@ -31,17 +33,21 @@ function describeTarget(target: NumberTarget): string {
 }
 
 function describeInput(input: InputEncoding): string {
-  if (featuresOf(input).length === 0) return 'not used';
-  if (input.kind === 'category') return input.categories.map((name, index) => `${index} = ${literal(name)}`).join(', ');
-  return describeRange(input, 'x');
+  const values =
+    input.kind === 'number'
+      ? describeRange(input, 'x')
+      : input.categories.map((name, i) => `${i} = ${literal(name)}`).join(', ');
+  return featuresOf(input).length > 0 ? values : `${values}; not used`;
 }
 
 const numbered = (lines: readonly string[]) => indent(lines.map((line, i) => `${`${i + 1}.`.padEnd(3)} ${line}`));
 
-function inputLines({ encoding: { inputs }, members }: ModelData): string[] {
-  const lines = numbered(inputs.map((input) => `${literal(input.name)}: ${describeInput(input)}`));
+function inputLines(model: ModelData): string[] {
+  const { inputs } = model.encoding;
+  const gaps = (input: InputEncoding) => (gapValue(model, input) === undefined ? '' : '; may be missing');
   // An image's pixels would fill pages.
-  if (members[0].network.input.height === 1) return lines;
+  if (!readsImages(model))
+    return numbered(inputs.map((input) => `${literal(input.name)}: ${describeInput(input)}${gaps(input)}`));
   const pixels = inputs.filter((input) => input.kind === 'number');
   const [min, max] = [-largest(pixels.map(({ min }) => -min)), largest(pixels.map(({ max }) => max))];
   const span = `${literal(inputs[0].name)} to ${literal(inputs[inputs.length - 1].name)}`;
@@ -65,10 +71,11 @@ export function headerOf(model: ModelData, notes: readonly string[]): string[] {
   const { tolerance, relative } = promiseOf(model);
   const networks = describeNetworks(members.map(({ network }) => describeNetwork(network)));
   return [
-    `Exported by tightfit. Network: ${networks.replaceAll('×', 'x')} (${counted(liveWeights(members), 'weight')}).`,
+    `${SIGNATURE} Network: ${networks.replaceAll('×', 'x')} (${counted(liveWeights(members), 'weight')}).`,
     '',
-    'Inputs, in this order and in raw units. A category is its index. NaN is a missing value.',
+    'Inputs, in this order and in raw units. A category is its index.',
     ...inputLines(model),
+    'NaN stands for a missing input in a column that had gaps in training. In any other it makes every output NaN.',
     ...(output.task === 'regress'
       ? ['Outputs, in raw units:', ...numbered(output.targets.map(describeTarget))]
       : [

@@ -1,5 +1,9 @@
 import type { Encoding } from '../data/encoding.ts';
 import type { Operations } from './operations.ts';
+import type { Case } from './rounding.ts';
+
+/** Starts the header of every export, and tells a file that an export wrote from one of the user's. */
+export const SIGNATURE = 'Exported by tightfit.';
 
 export type Precision = 'double' | 'float';
 
@@ -16,17 +20,24 @@ export interface Job {
   readonly arithmetic: Precision;
   /** Lines about the model, each safe inside a line comment. */
   readonly header: readonly string[];
+  readonly derivatives: boolean;
+  /** Whether to add a self-test. */
+  readonly test: boolean;
+  /** A few rows within the trained ranges, with what the export must give for them. */
+  cases(): Case[];
 }
 
 export interface Written {
   readonly content: string | Uint8Array<ArrayBuffer>;
-  /** TypeScript declarations, to save beside a JavaScript module. */
+  /** To save beside the code: a C header, or the TypeScript declarations of a JavaScript module. */
   readonly declarations?: string;
 }
 
+/** What only some languages offer. */
+export type Ability = 'float' | 'derivatives' | 'test';
+
 export interface Language {
   readonly extension: string;
-  /** Whether it can also compute in float. */
-  readonly float?: boolean;
+  readonly can?: readonly Ability[];
   load(): Promise<{ write(job: Job): Written }>;
 }

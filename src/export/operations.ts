@@ -1,10 +1,11 @@
 /** The lowered model in the four operations that every back end knows. Each turns one list of values into another. */
-import { add, type Formula, formula, max, mul, variable } from '../core/formula.ts';
+import { add, type Formula, formula, max, mul, orElse, variable } from '../core/formula.ts';
 import { type Mapping, RAW } from '../data/encoding.ts';
-import type { Lowered } from '../model/lower.ts';
+import { lower, type Predictive } from '../model/lower.ts';
 import { activations } from '../network/activations.ts';
 import type { KernelStage, Stage, Unit, WindowStage } from '../network/stages.ts';
-import { substitute } from './rewrite.ts';
+import { gapValue } from './columns.ts';
+import { rewrite, substitute } from './rewrite.ts';
 
 /** One formula of `RAW` for every value. Its reductions run over them all. */
 export interface Uniform {
@@ -37,6 +38,8 @@ export type Operation = Listed | Sums | KernelStage;
 
 export interface Operations {
   readonly inputs: number;
+  /** The inputs that had no gaps. NaN in one is a fault, for which the features do not look. */
+  readonly required: readonly number[];
   readonly features: Listed;
   /** Each member's stages. A stage is one operation and, if it has one, its activation. */
   readonly members: readonly (readonly (readonly [Operation, Activation?])[])[];
@@ -44,9 +47,13 @@ export interface Operations {
 }
 
 const at = (position: number) => variable(String(position));
-const listed = (formulas: readonly Formula[]): Listed => ({ kind: 'listed', size: formulas.length, formulas });
+export const listed = (formulas: readonly Formula[]): Listed => ({ kind: 'listed', size: formulas.length, formulas });
 const mapped = (mappings: readonly Mapping[]) =>
   listed(mappings.map(({ input, formula }) => substitute(formula, () => at(input))));
+
+/** `value`, or NaN where `fault` is not finite. It comes last, because a maximum or a comparison would swallow NaN. */
+export const nanWith = (fault: Formula, value: Formula): Formula =>
+  add(value, { op: 'mul', args: [formula(0), fault] });
 
 /** Pooling and padding read few values for each that they give, so they need no loop over a window. */
 function windowFormulas({ kind, from, to, window, units, size }: WindowStage): Listed {
@@ -82,12 +89,24 @@ function stageOperations(stage: Stage): [Operation, Activation?] {
   return [windowOperation(stage), { kind: 'uniform', size, formula: activated, name }];
 }
 
-export function operationsOf({ inputs, features, members, decode }: Lowered): Operations {
+export function operationsOf(model: Predictive): Operations {
+  const [{ inputs, features, members, decode }, columns] = [lower(model), model.encoding.inputs];
+  const gaps = columns.map((column) => gapValue(model, column));
+  function treatGaps({ input, formula }: Mapping): Mapping {
+    const gap = gaps[input];
+    if (gap === undefined)
+      return { input, formula: rewrite(formula, (own) => (own.op === 'orElse' ? own.args[0] : own)) };
+    return {
+      input,
+      formula: columns[input].kind === 'category' ? substitute(formula, (raw) => orElse(raw, gap)) : formula,
+    };
+  }
   const [{ formula }] = decode;
   const isUniform = decode.every((own, position) => own.formula === formula && own.input === position);
   return {
     inputs,
-    features: mapped(features),
+    required: gaps.flatMap((gap, input) => (gap === undefined ? input : [])),
+    features: mapped(features.map(treatGaps)),
     members: members.map((stages) => stages.map(stageOperations)),
     decode: isUniform ? { kind: 'uniform', size: decode.length, formula } : mapped(decode),
   };

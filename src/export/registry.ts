@@ -2,11 +2,14 @@ import type { Language } from './language.ts';
 
 /** Each loads on first use, so that a page which only predicts does not carry them. */
 export const languages = {
-  c: { extension: 'c', float: true, load: () => import('./languages/c.ts') },
-  js: { extension: 'mjs', load: () => import('./languages/js.ts') },
-  python: { extension: 'py', load: () => import('./languages/python.ts') },
-  matlab: { extension: 'm', load: () => import('./languages/matlab.ts') },
-  onnx: { extension: 'onnx', float: true, load: () => import('./languages/onnx.ts') },
+  c: { extension: 'c', can: ['float', 'derivatives', 'test'], load: () => import('./languages/c.ts') },
+  fortran: { extension: 'f90', can: ['derivatives'], load: () => import('./languages/fortran.ts') },
+  js: { extension: 'mjs', can: ['derivatives'], load: () => import('./languages/js.ts') },
+  python: { extension: 'py', can: ['derivatives'], load: () => import('./languages/python.ts') },
+  numpy: { extension: 'py', can: ['derivatives'], load: () => import('./languages/numpy.ts') },
+  matlab: { extension: 'm', can: ['derivatives'], load: () => import('./languages/matlab.ts') },
+  onnx: { extension: 'onnx', can: ['float'], load: () => import('./languages/onnx.ts') },
+  excel: { extension: 'xlsx', load: () => import('./languages/excel.ts') },
   formula: { extension: 'txt', load: () => import('./languages/formula.ts') },
 } satisfies Record<string, Language>;
 

@@ -6,11 +6,13 @@ export const UNSEEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029\ufeff]/gu;
 
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-/** A string literal of JSON, JavaScript and Python. It cannot end a comment, a line or a script element. */
+/** A string literal of JSON, JavaScript and Python. It cannot start or end a comment, or end a line or a script element. */
 export const literal = (text: string): string =>
   quoted(text)
     .replace(UNSEEN, escaped)
-    .replace(/<(?=[/!])|(?<=\*)\//g, escaped);
+    .replace(/<(?=[/!])|(?<=\*)\/|\/(?=[*/])/g, escaped);
+
+export const nested = (texts: readonly string[]): string => `[${texts.map(literal).join(', ')}]`;
 
 /** The shortest digits that give this double back, always with a point or an exponent. */
 export const decimal = (value: number): string => String(value).replace(/^-?\d+$/, '$&.0');

@@ -1,14 +1,18 @@
 import { readFile } from 'node:fs/promises';
 import type { Exported } from '../export/export.ts';
+import { SIGNATURE } from '../export/language.ts';
 import { destination, type Saved } from './output.ts';
 
-/** Saves an export and, beside a JavaScript module, its declarations where TypeScript looks for them. */
+/** Where a C compiler or TypeScript looks for a file's declarations. */
+const declarationsFile = (file: string) => file.replace(/\.(c|cc|cpp)$/, '.h').replace(/\.(m?)js$/, '.d.$1ts');
+
+/** Saves an export and, beside C or JavaScript, its declarations. */
 export async function saveExport({ content, declarations }: Exported, file: string, model: string): Promise<Saved[]> {
   const main = await destination(file, { named: true, inputs: [model] });
-  const typesFile = file.replace(/\.(m?)js$/, '.d.$1ts');
-  if (declarations === undefined || typesFile === file) return [await main.save(content)];
-  const types = await destination(typesFile, { named: true, inputs: [model] });
-  // The user did not name this file, so anything else that it holds is set aside.
-  const ours = (await readFile(typesFile, 'utf8').catch(() => '')) === declarations;
-  return [await main.save(content), await types.save(declarations, ours)];
+  const besideFile = declarationsFile(file);
+  if (declarations === undefined || besideFile === file) return [await main.save(content)];
+  const beside = await destination(besideFile, { named: true, inputs: [model] });
+  // The user did not name this file, so it is set aside unless an export wrote it.
+  const ours = (await readFile(besideFile, 'utf8').catch(() => '')).startsWith(`// ${SIGNATURE}`);
+  return [await main.save(content), await beside.save(declarations, ours)];
 }

@@ -11,7 +11,7 @@ test('standard output holds the export and nothing else', async () => {
   const { tightfit } = workspace(files);
   const c = tightfit('export model.json --to c --precision float --name pump');
   expect(c.stdout).toBe((await exportModel(model, { to: 'c', precision: 'float', name: 'pump' })).content);
-  expect(c.stdout).toContain('void pump_predict(const float *in, float *out)');
+  expect(c.stdout).toContain('int pump_predict(const float *in, float *out)');
   expect(c.stderr).toContain('Float added up to');
   const onnx = tightfit('export model.json --to onnx', { encoding: 'buffer' });
   expect(new Uint8Array(onnx.stdout)).toEqual((await exportModel(model, { to: 'onnx' })).content);
@@ -24,6 +24,15 @@ test("declarations go beside the module, and keep another's file of that name", 
   expect(read(previous)).toBe('mine');
   expect(read('fit.d.ts')).toContain('declare function predict');
   expect(saved()).toEqual([{ file: 'fit.js' }, { file: 'fit.d.ts' }]);
+});
+
+test('a C header goes beside the code, and replaces only one that an export wrote', () => {
+  const { tightfit, read } = workspace({ ...files, 'fit.h': 'mine' });
+  const saved = (flags) => JSON.parse(tightfit(`export model.json --to c --out fit.c --json ${flags}`).stdout).files;
+  expect(read(saved('--test')[1].previous)).toBe('mine');
+  expect(read('fit.h')).toContain('int model_self_test(void);');
+  expect(saved('--derivatives')).toEqual([{ file: 'fit.c' }, { file: 'fit.h' }]);
+  expect(read('fit.h')).toContain('int model_jacobian(');
 });
 
 test('a MATLAB function is named after its file', () => {

@@ -44,7 +44,7 @@ test('the header gives the columns, their ranges and the errors', async () => {
 
 test('the header names the transforms and bounds', async () => {
   const { content } = await exportModel(blendModel(), { to: 'formula' });
-  expect(content).toContain('"load": trained from 0 to 100, modelled as (x + 20)^0.5\n');
+  expect(content).toContain('"load": trained from 0 to 100, modelled as (x + 20)^0.5; may be missing\n');
   expect(content).toContain('"size": trained from 1 to 1000, modelled as log(x)\n');
   expect(content).toContain('"z": trained from -20 to -1, modelled as log(-y), at most -3\n');
 });
@@ -52,6 +52,40 @@ test('the header names the transforms and bounds', async () => {
 test.each(['c', 'js', 'python', 'matlab'])('in %s, kernel units and many columns are tables and loops', async (to) => {
   const { content } = await exportModel(kernelModel({ inputs: 130, units: 100, targets: 200 }), { to });
   expect(content.match(/exp\(/g).length).toBeLessThan(20);
+});
+
+test.each([
+  [{ maxError: 0.3, code: 'tolerance-not-met' }, 'missed its tolerance of 0.1. Its worst error is 0.3.'],
+  [{ maxError: 0.3, code: 'max-time' }, 'missed its tolerance of 0.1. Its worst error is 0.3.'],
+  [{ maxError: 0.01, code: 'tolerance-not-met' }, 'missed its tolerance of 0.1. It could not be shown to hold'],
+  [{ maxError: 0.01, code: 'tolerance-met' }, undefined],
+  [{ maxError: 0.01, code: 'max-time' }, undefined],
+])('a model that missed its tolerance says so: %o', async (run, warning) => {
+  const { notes, content, declarations } = await exportModel(line({ ...run, options: { tolerance: 0.1 } }), {
+    to: 'c',
+  });
+  expect(notes).toEqual(warning ? [expect.stringContaining(warning)] : []);
+  for (const text of [content, declarations]) expect(text.includes(warning ?? 'missed')).toBe(Boolean(warning));
+});
+
+test('NaN is the empty category of a column that had one, and a fill for a pixel that had gaps', async () => {
+  const model = tableModel(3, [{ kind: 'category', name: 'kind', categories: ['', 'a', 'b'] }]);
+  const predict = await load(model);
+  expect(predict([Number.NaN])).toEqual(predict([0]));
+  expect(predict([Number.NaN])).not.toEqual(predict([3]));
+
+  const { encoding, members } = randomImageModel(1).data;
+  const inputs = encoding.inputs.map((pixel, i) => ({ ...pixel, fill: i === 0 ? 9 : 0 }));
+  const [see, grey] = [await load(modelOf({ ...encoding, inputs }, members)), inputs.map(() => 9)];
+  expect(see(grey.with(0, Number.NaN))).toEqual(see(grey));
+  expect(see(grey.with(1, Number.NaN))[0]).toBeNaN();
+});
+
+test.each([
+  [{ inputs: 2, units: 17_000, targets: 1 }, 'Excel has 16,384 columns'],
+  [{ inputs: 130, units: 2, targets: 1 }, "longer than Excel's 8,192 characters"],
+])('a workbook is refused for %o', async (size, reason) => {
+  await expect(exportModel(kernelModel(size), { to: 'excel' })).rejects.toThrow(`${reason}. Fit a smaller one`);
 });
 
 test('a node that is used twice is computed once', async () => {
@@ -107,7 +141,7 @@ test('a literal gives its text back, and ends no comment, line or script', () =>
   );
   const check = (parts) => {
     expect(JSON.parse(literal(parts.join('')))).toBe(parts.join(''));
-    expect(literal(parts.join(''))).not.toMatch(/\*\/|<\/|[\n\r\u2028\u2029]/);
+    expect(literal(parts.join(''))).not.toMatch(/\*\/|\/[*/]|<\/|[\n\r\u2028\u2029]/);
   };
   fc.assert(fc.property(fc.array(pieces), check), { numRuns: 300 });
 });
@@ -154,7 +188,7 @@ describe('float', () => {
     const [mild, cancelling] = await Promise.all(
       [1, 1e8].map((cancelling) => inFloat(kernelModel({ ...size, cancelling }))),
     );
-    expect(mild.content).not.toContain('double');
+    expect(mild.content).not.toMatch(/^[^/]*double/m);
     expect(cancelling.notes[0]).toContain('Inputs and outputs are float, but the arithmetic is double');
     expect(cancelling.content).toContain(`// ${cancelling.notes[0]}`);
     expect(cancelling.content).toContain('(const float *in, float *out)');
@@ -174,9 +208,12 @@ describe('float', () => {
 
 test.each([
   [{}, 'Say what to export to'],
-  [{ to: 'rust' }, 'must be one of c, js, python, matlab, onnx, formula, not'],
+  [{ to: 'rust' }, 'must be one of c, fortran, js, python, numpy, matlab, onnx, excel, formula, not'],
   [{ to: 'c', name: 'a;b' }, 'a letter followed by'],
   [{ to: 'matlab', name: 'tanh' }, 'Choose another --name'],
+  [{ to: 'fortran', name: 'Output' }, 'Choose another --name'],
+  [{ to: 'excel', derivatives: true }, 'export to c, fortran, js, python, numpy or matlab.'],
+  [{ to: 'js', test: true }, 'Leave out --test, or export to c.'],
   [{ to: 'python', precision: 'float' }, 'export to c or onnx'],
 ])('refuses %o', async (options, message) => {
   const error = await exportModel(randomImageModel(0), options).catch((thrown) => thrown);

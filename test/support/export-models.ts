@@ -5,6 +5,7 @@ import { Random } from '../../src/core/random.ts';
 import { features, outputWidth } from '../../src/data/encoding.ts';
 import { activationNames } from '../../src/network/activations.ts';
 import { flat, placeLayers, weightCount } from '../../src/network/network.ts';
+import { profileNames } from '../../src/network/profiles.ts';
 import { basisNetwork, blendedModel } from '../predict/models.ts';
 import { times } from './cli.ts';
 import { averagePool, convolution } from './layers.ts';
@@ -76,12 +77,12 @@ function randomMember(random, network, kept) {
   return { network, weights };
 }
 
-export function modelOf(encoding, members, { options = {}, maxError = 0.02 } = {}) {
+export function modelOf(encoding, members, { options = {}, maxError = 0.02, code = 'converged' } = {}) {
   const { output } = encoding;
   const errors = output.targets?.map(() => ({ rmse: maxError / 2, mae: maxError / 3, maxError })) ?? {
     errorRate: 0.05,
   };
-  const stop = { code: 'converged', message: '' };
+  const stop = { code, message: '' };
   const provenance = { options, kernels: '', rows: 100, stop, trainingErrors: errors, heldOutErrors: errors };
   return new Model({ encoding, members, provenance });
 }
@@ -185,6 +186,13 @@ export function randomImageModel(seed) {
   return imageModel(seed, input, layers, seed % 3 ? 1 : 0.5);
 }
 
+export const smallImageModel = () =>
+  imageModel(1, { height: 4, width: 4, channels: 1 }, [
+    convolution(3, 3, 1, 'relu'),
+    { kind: 'max-pool', size: 2 },
+    dense(2, 'linear'),
+  ]);
+
 /** The shape of LeNet-5, with a partly connected second convolution. */
 export const lenetModel = () =>
   imageModel(0, { height: 28, width: 28, channels: 1 }, [
@@ -203,12 +211,14 @@ export const lenetModel = () =>
     dense(10, 'linear'),
   ]);
 
-/** Raw rows within the trained ranges. The first has every value missing. */
+/** Raw rows within the trained ranges. In the first, every column that had gaps has one. */
 export function rowsFor({ data }, count) {
   const random = new Random(count);
   const cell = ({ kind, categories, min, max }) =>
     kind === 'category' ? random.below(categories.length) : random.uniform(min, max);
-  return times(count, (row) => data.encoding.inputs.map((input) => (row === 0 ? Number.NaN : cell(input))));
+  return times(count, (row) =>
+    data.encoding.inputs.map((input) => (row === 0 && input.indicator ? Number.NaN : cell(input))),
+  );
 }
 
 export const exactly = (model, rows) =>
@@ -216,3 +226,20 @@ export const exactly = (model, rows) =>
     times(rows[0].length, (i) => Float64Array.from(rows, (row) => row[i])),
     rows.length,
   );
+
+/** Every kind of column, layer and activation. */
+export const tables = {
+  ...Object.fromEntries(times(12, (seed) => [`random table model ${seed}`, tableModel(seed)])),
+  ...Object.fromEntries(profileNames.map((profile) => [`a blend with ${profile} units`, blendModel(profile)])),
+  'many inputs and targets of a kernel layer': kernelModel(),
+  'a kernel layer on one input': kernelModel({ inputs: 2, units: 2, targets: 1 }),
+  'no features': tableModel(3, [numberInput('a', { scale: 0 }), { kind: 'category', name: 'b', categories: ['only'] }]),
+  'every awkward name': tableModel(2, [
+    ...AWKWARD.map((name, i) => numberInput(name, { centre: i + 1, scale: i === 1 ? 0 : 9 })),
+    { kind: 'category', name: 'kind', categories: AWKWARD },
+  ]),
+};
+export const images = {
+  ...Object.fromEntries(times(4, (seed) => [`random image model ${seed}`, randomImageModel(seed)])),
+  'LeNet-5': lenetModel(),
+};

@@ -18,9 +18,9 @@ export interface Dialect extends Omit<Syntax, 'variable'> {
   reduce(op: Reduction, value: string): string;
   /** `weights` runs unit by unit. `windows`, which count from 0, are absent where each unit reads all values. */
   sums(
-    parts: { from: string; weights: string; biases?: string; units: number },
+    parts: { from: string; to: string; weights: string; biases?: string; units: number },
     windows?: { corners: string; window: string },
-  ): string;
+  ): string[];
   /** The counter starts at 0. */
   loop(counter: string, count: number): string;
   readonly loopEnd: readonly string[];
@@ -30,7 +30,7 @@ export interface Dialect extends Omit<Syntax, 'variable'> {
 }
 
 /** A block's widest matrix should fit in the processor's cache, and yet its lines should not be very short. */
-const [BLOCK_VALUES, FEWEST_ROWS] = [2 ** 15, 32];
+const [BLOCK_VALUES, FEWEST_ROWS] = [2 ** 16, 32];
 
 function widthOf(step: Step): number {
   if (step.kind === 'comment') return 1;
@@ -49,7 +49,7 @@ function shifted(node: Formula, by: number): Formula {
   return last && last.op === 'constant' ? add(node.args[0], last.value + by) : add(node, by);
 }
 
-/** The steps, indented for a function's body. `tables` collects those that they read. */
+/** `tables` collects those that the steps read. */
 export function printArrays(steps: readonly Step[], dialect: Dialect, tables: Tables): string[] {
   const nameOf = (array: Place['array']) => (isTable(array) ? dialect.table(tables.nameOf(array)) : array.name);
   const whole = (node: Formula, by: number): string =>
@@ -93,11 +93,11 @@ export function printArrays(steps: readonly Step[], dialect: Dialect, tables: Ta
   function sumsCode({ sums, label, from, to }: StepOf<'sums'>): string[] {
     const own = sumsTables(sums, label);
     const biases = sums.units.some(({ bias }) => bias !== 0) ? nameOf(own.biases) : undefined;
-    const parts = { from: from.name, weights: nameOf(own.weights), biases, units: sums.units.length };
+    const parts = { from: from.name, to: to.name, weights: nameOf(own.weights), biases, units: sums.units.length };
     const windows = readsAll(sums, from.size)
       ? undefined
       : { corners: nameOf(own.corners), window: nameOf(own.window) };
-    return [assign(to.name, dialect.sums(parts, windows))];
+    return dialect.sums(parts, windows);
   }
 
   function print(step: Step): string[] {
@@ -111,9 +111,12 @@ export function printArrays(steps: readonly Step[], dialect: Dialect, tables: Ta
       case 'sums':
         return sumsCode(step);
       case 'repeat':
-        return [dialect.loop(step.counter, step.count), ...block(step.body), ...dialect.loopEnd];
+        return [
+          dialect.loop(step.counter, step.count),
+          ...indent(step.body.flatMap(print), dialect.indent),
+          ...dialect.loopEnd,
+        ];
     }
   }
-  const block = (own: readonly Step[]) => indent(own.flatMap(print), dialect.indent);
-  return block(steps);
+  return steps.flatMap(print);
 }

@@ -1,91 +1,55 @@
-/** C99 in one file, with no heap and no state. */
-import { largest } from '../../core/arrays.ts';
-import { namesOf } from '../columns.ts';
-import { call, mathCalls } from '../expression.ts';
+/** C99 with no heap and no state. */
+import { type Frame, framed } from '../c/frame.ts';
+import { selfTest } from '../c/self-test.ts';
+import { statusFunction, withStatus } from '../c/status.ts';
+import { constantArray, forLoop, INDENT, numberOf, syntaxOf, wholeType } from '../c/syntax.ts';
+import { namesOf, rangesOf } from '../columns.ts';
 import type { Job, Written } from '../language.ts';
-import { printLoops } from '../loops/print.ts';
+import { type Dialect, printLoops } from '../loops/print.ts';
 import { programOf } from '../loops/program.ts';
-import { planOf } from '../plan/plan.ts';
-import { INPUT, OUTPUT } from '../plan/step.ts';
+import { type Routine, routinesOf } from '../plan/routines.ts';
+import { INPUT, isResult, OUTPUT } from '../plan/step.ts';
 import { Tables } from '../plan/tables.ts';
-import { commented, decimal, fileOf, floatDecimal, indent, list, UNSEEN } from '../text.ts';
 
-const octal = (character: string) =>
-  Array.from(new TextEncoder().encode(character), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
+const arrayName = (name: string) => (name === INPUT ? 'in' : name === OUTPUT ? 'out' : name);
 
-/** Two question marks would start a trigraph. */
-const string = (text: string) => `"${text.replace(/["\\]|(?<=\?)\?/g, '\\$&').replace(UNSEEN, octal)}"`;
+function dialectOf({ name, precision, arithmetic }: Job): Dialect {
+  const converts = precision !== arithmetic;
+  return {
+    ...syntaxOf(arithmetic),
+    element: (own, index, shared) => `${shared ? `${name}_${own}` : arrayName(own)}[${index}]`,
+    // The caller's arrays may be float where the arithmetic is double.
+    read: (text, from) => (converts && (from === INPUT || isResult(from)) ? `(double)${text}` : text),
+    assign: (target, value, to) => `${target} = ${converts && isResult(to) ? `(float)(${value})` : value};`,
+    loop: forLoop,
+    loopEnd: ['}'],
+    comment: '//',
+    indent: INDENT,
+  };
+}
 
-const wholeType = (most: number) => `int${most < 2 ** 7 ? 8 : most < 2 ** 15 ? 16 : 32}_t`;
-
-export function write({ encoding, operations, name, precision, arithmetic: real, header }: Job): Written {
-  const [program, tables, names] = [programOf(planOf(operations)), new Tables(), namesOf(encoding)];
-  const suffix = real === 'float' ? 'f' : '';
-  const number = (value: number) => (suffix ? floatDecimal(value) + suffix : decimal(value));
-  const truth = (test: string) => `(${test} ? ${number(1)} : ${number(0)})`;
-  const read = new Set<string>();
-  function element(own: string, index: string, shared: boolean): string {
-    if (own === INPUT) return `${precision === real ? '' : `(${real})`}in[${index}]`;
-    return `${shared ? `${name}_${own}` : own === OUTPUT ? 'out' : own}[${index}]`;
+export function write(job: Job): Written {
+  const { encoding, operations, name, precision, arithmetic, header, test, cases } = job;
+  const frame: Frame = { name, type: precision, header, names: namesOf(encoding), ranges: rangesOf(encoding) };
+  const tables = new Tables();
+  function statements({ steps, results }: Routine): string[] {
+    const { body, buffers, scalars, unread } = programOf(steps);
+    const locals = [...Array.from(buffers, ([own, length]) => `${own}[${length}]`), ...scalars];
+    return withStatus(
+      frame,
+      results.map((own) => ({ ...own, name: arrayName(own.name) })),
+      [
+        ...locals.map((own) => `${arithmetic} ${own};`),
+        ...unread.map((own) => `(void)${own};`),
+        ...printLoops(body, dialectOf(job), tables),
+      ],
+    );
   }
-  const lines = printLoops(
-    program.body,
-    {
-      number,
-      element,
-      assign(target, value, to) {
-        for (const [, array] of value.matchAll(/(\w+)\[/g)) read.add(array);
-        return `${target} = ${to === OUTPUT && precision !== real ? `(${precision})(${value})` : value};`;
-      },
-      calls: {
-        ...mathCalls((own) => (own === 'abs' ? 'fabs' : own) + suffix),
-        max: call(`fmax${suffix}`),
-        min: call(`fmin${suffix}`),
-        greater: (a, b) => truth(`${a} > ${b}`),
-        equal: (a, b) => truth(a === b ? `!isnan(${a})` : `${a} == ${b}`),
-        orElse: (a, b) => `(isnan(${a}) ? ${b} : ${a})`,
-      },
-      loop: (counter, from, to) => `for (int32_t ${counter} = ${from}; ${counter} < ${to}; ${counter}++) {`,
-      loopEnd: ['}'],
-      comment: '//',
-      indent: '    ',
-    },
-    tables,
-  );
-  const strings = (label: string, texts: readonly string[]) =>
-    list(`const char *const ${name}_${label}[${texts.length}] = {`, texts.map(string), '};');
-  const locals = [...Array.from(program.buffers, ([own, length]) => `${own}[${length}]`), ...program.scalars];
-  const unread = ['in', ...program.buffers.keys()].filter((own) => !read.has(own));
-  const signature = `void ${name}_predict(const ${precision} *in, ${precision} *out)`;
-  const content = fileOf([
-    ...commented('//', header),
-    '',
-    '#include <math.h>',
-    '#include <stdint.h>',
-    '',
-    `#define ${name.toUpperCase()}_INPUTS ${names.inputs.length}`,
-    `#define ${name.toUpperCase()}_OUTPUTS ${names.outputs.length}`,
-    '',
-    `${signature};`,
-    '',
-    ...strings('input_names', names.inputs),
-    ...strings('output_names', names.outputs),
-    ...names.categories.flatMap((own, input) => (own.length > 0 ? strings(`categories_${input}`, own) : [])),
-    '',
-    ...tables.all.flatMap(({ name: own, values, whole }) => {
-      const type = whole ? wholeType(largest(Array.from(values, Math.abs))) : real;
-      return list(
-        `static const ${type} ${name}_${own}[${values.length}] = {`,
-        Array.from(values, whole ? String : number),
-        '};',
-      );
-    }),
-    '',
-    signature,
-    '{',
-    ...indent([`${real} ${locals.join(', ')};`, ...unread.map((own) => `(void)${own};`)], '    '),
-    ...lines,
-    '}',
-  ]);
-  return { content };
+  const functions = Object.fromEntries(routinesOf(job, { checked: true }).map((own) => [own.name, statements(own)]));
+  if (test) functions.self_test = selfTest(frame, cases(), operations.required[0]);
+  const constants = tables.all.flatMap(({ name: own, values, whole }) => {
+    const items = Array.from(values, whole ? String : numberOf(arithmetic));
+    return constantArray(whole ? wholeType(values) : arithmetic, `${name}_${own}`, items);
+  });
+  return framed(frame, { definitions: [...constants, '', ...statusFunction(frame, operations.required)], functions });
 }

@@ -2,7 +2,7 @@
 import type { Formula } from '../../core/formula.ts';
 import { RAW } from '../../data/encoding.ts';
 import { namesOf } from '../columns.ts';
-import { equationsOf, isCompound } from '../equations.ts';
+import { equationsOf, isCompound, REQUIRED } from '../equations.ts';
 import { call, expression, mathCalls, type Syntax } from '../expression.ts';
 import type { Job, Written } from '../language.ts';
 import type { Variable } from '../rewrite.ts';
@@ -20,6 +20,7 @@ const calls: Syntax['calls'] = {
 const LEGEND = [
   'A quoted name is a column. A comparison gives 1 or 0. log is the natural logarithm.',
   'ifmissing(a, b) is a, or b where a is missing. present(a) is 1, or 0 where a is missing.',
+  `Adding 0 * ${REQUIRED} only makes a result missing where an input is that had no gaps in training.`,
 ];
 
 export function write({ encoding, operations, header }: Job): Written {

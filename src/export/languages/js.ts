@@ -1,13 +1,13 @@
 /** An ES module with no imports, and its type declarations. */
 import { namesOf } from '../columns.ts';
 import { call, mathCalls } from '../expression.ts';
-import type { Job, Written } from '../language.ts';
+import { type Job, SIGNATURE, type Written } from '../language.ts';
 import { type Dialect, printLoops } from '../loops/print.ts';
 import { programOf } from '../loops/program.ts';
-import { planOf } from '../plan/plan.ts';
-import { INPUT, OUTPUT } from '../plan/step.ts';
+import { type Routine, routinesOf } from '../plan/routines.ts';
+import { INPUT, JACOBIAN, OUTPUT } from '../plan/step.ts';
 import { Tables } from '../plan/tables.ts';
-import { commented, fileOf, list, literal } from '../text.ts';
+import { commented, fileOf, indent, list, literal, nested } from '../text.ts';
 
 const dialect: Dialect = {
   number: String,
@@ -27,54 +27,68 @@ const dialect: Dialect = {
   indent: '  ',
 };
 
-const declarations = fileOf([
-  '// Exported by tightfit.',
-  'export declare const inputNames: readonly string[];',
-  '/** The targets, or the classes whose probabilities come out. */',
-  'export declare const outputNames: readonly string[];',
-  '/** The categories of each input. A number has none. */',
-  'export declare const categories: readonly (readonly string[])[];',
-  '/** One number for each input, in raw units. A category is its index. NaN is a missing value. */',
-  'export declare function predict(inputs: ArrayLike<number>): number[];',
-]);
+const FUNCTIONS = {
+  predict: {
+    about: 'One number for each input, in raw units. A category is its index. NaN is a missing value.',
+    returns: 'number[]',
+  },
+  jacobian: {
+    about: 'Item [j][i] of the result is the derivative of output j with respect to input i.',
+    returns: 'number[][]',
+  },
+};
 
-export function write({ encoding, operations, header }: Job): Written {
-  const [program, tables] = [programOf(planOf(operations)), new Tables()];
-  const { inputs, outputs, categories } = namesOf(encoding);
-  const body = printLoops(program.body, dialect, tables);
+const declarationsOf = (routines: readonly Routine[]) =>
+  fileOf([
+    `// ${SIGNATURE}`,
+    'export declare const inputNames: readonly string[];',
+    '/** The targets, or the classes whose probabilities come out. */',
+    'export declare const outputNames: readonly string[];',
+    '/** The categories of each input. A number has none. */',
+    'export declare const categories: readonly (readonly string[])[];',
+    ...routines.flatMap(({ name }) => [
+      `/** ${FUNCTIONS[name].about} */`,
+      `export declare function ${name}(inputs: ArrayLike<number>): ${FUNCTIONS[name].returns};`,
+    ]),
+  ]);
+
+export function write(job: Job): Written {
+  const [routines, tables, { inputs, outputs, categories }] = [routinesOf(job), new Tables(), namesOf(job.encoding)];
+  const width = inputs.length;
+  /** The functions share their working arrays. */
+  const lengths = new Map([[INPUT, width]]);
+  function define({ name, steps, results }: Routine): string[] {
+    const { body, buffers, scalars } = programOf(steps);
+    for (const [own, length] of buffers) lengths.set(own, Math.max(length, lengths.get(own) ?? 0));
+    const rows = `${OUTPUT}.map((_, j) => ${JACOBIAN}.slice(j * ${width}, (j + 1) * ${width}))`;
+    const statements = [
+      `if (inputs.length !== ${width}) throw new RangeError('${name} takes one number for each of inputNames');`,
+      `for (let i = 0; i < ${width}; i++) {`,
+      "  if (typeof inputs[i] !== 'number') throw new TypeError(inputNames[i] + ' must be a number, an index or NaN');",
+      `  ${INPUT}[i] = inputs[i];`,
+      '}',
+      ...results.map((own) => `const ${own.name} = new Array(${own.size});`),
+      ...Array.from(scalars, (own) => `let ${own} = 0;`),
+      ...printLoops(body, dialect, tables),
+      `return ${name === 'predict' ? OUTPUT : rows};`,
+    ];
+    const { about, returns } = FUNCTIONS[name];
+    const comment = ['/**', ` * ${about}`, ' * @param {ArrayLike<number>} inputs', ` * @returns {${returns}}`, ' */'];
+    return ['', ...comment, `export function ${name}(inputs) {`, ...indent(statements), '}'];
+  }
+  const functions = routines.flatMap(define);
   const content = fileOf([
-    ...commented('//', header),
+    ...commented('//', job.header),
     '',
     ...list('export const inputNames = [', inputs.map(literal), '];'),
     ...list('export const outputNames = [', outputs.map(literal), '];'),
-    ...list(
-      'export const categories = [',
-      categories.map((own) => `[${own.map(literal).join(', ')}]`),
-      '];',
-    ),
+    ...list('export const categories = [', categories.map(nested), '];'),
     '',
     ...tables.all.flatMap(({ name, values, whole }) =>
       list(`const ${name} = new ${whole ? 'Int32' : 'Float64'}Array([`, Array.from(values, String), ']);'),
     ),
-    ...[[INPUT, inputs.length], ...program.buffers].map(
-      ([name, length]) => `const ${name} = new Float64Array(${length});`,
-    ),
-    '',
-    '/**',
-    ' * @param {ArrayLike<number>} inputs',
-    ' * @returns {number[]}',
-    ' */',
-    'export function predict(inputs) {',
-    `  if (inputs.length !== ${inputs.length}) throw new RangeError('predict takes one number for each of inputNames');`,
-    `  for (let i = 0; i < ${inputs.length}; i++) {`,
-    "    if (typeof inputs[i] !== 'number') throw new TypeError(inputNames[i] + ' must be a number, an index or NaN');",
-    `    ${INPUT}[i] = inputs[i];`,
-    '  }',
-    `  const ${OUTPUT} = new Array(${outputs.length});`,
-    ...Array.from(program.scalars, (name) => `  let ${name} = 0;`),
-    ...body,
-    `  return ${OUTPUT};`,
-    '}',
+    ...Array.from(lengths, ([name, length]) => `const ${name} = new Float64Array(${length});`),
+    ...functions,
   ]);
-  return { content, declarations };
+  return { content, declarations: declarationsOf(routines) };
 }

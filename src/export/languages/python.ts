@@ -1,20 +1,16 @@
 /** A Python module that imports only `math`. */
-import { namesOf } from '../columns.ts';
 import { call, mathCalls } from '../expression.ts';
 import type { Job, Written } from '../language.ts';
 import { type Dialect, printLoops } from '../loops/print.ts';
 import { programOf } from '../loops/program.ts';
-import { planOf } from '../plan/plan.ts';
-import { INPUT, OUTPUT } from '../plan/step.ts';
+import { type Routine, routinesOf } from '../plan/routines.ts';
+import { INPUT, JACOBIAN, OUTPUT } from '../plan/step.ts';
 import { Tables } from '../plan/tables.ts';
-import { commented, decimal, fileOf, list, literal } from '../text.ts';
-
-const tableName = (name: string) => `_${name.toUpperCase()}`;
+import { moduleOf, PYTHON, tableName } from '../python.ts';
+import { decimal, indent, list } from '../text.ts';
 
 const dialect: Dialect = {
-  number: decimal,
-  element: (name, index, shared) => `${shared ? tableName(name) : name === INPUT ? 'raw' : name}[${index}]`,
-  assign: (target, value) => `${target} = ${value}`,
+  ...PYTHON,
   calls: {
     ...mathCalls((name) => (name === 'abs' ? name : `math.${name}`)),
     max: call('max'),
@@ -23,42 +19,36 @@ const dialect: Dialect = {
     equal: (a, b) => (a === b ? `float(not math.isnan(${a}))` : `float(${a} == ${b})`),
     orElse: (a, b) => `(${b} if math.isnan(${a}) else ${a})`,
   },
+  element: (name, index, shared) => `${shared ? tableName(name) : name}[${index}]`,
+  assign: (target, value) => `${target} = ${value}`,
   loop: (counter, from, to) => `for ${counter} in range(${from === '0' ? '' : `${from}, `}${to}):`,
-  loopEnd: [],
-  comment: '#',
-  indent: '    ',
 };
 
-export function write({ encoding, operations, header }: Job): Written {
-  const [program, tables] = [programOf(planOf(operations)), new Tables()];
-  const { inputs, outputs, categories } = namesOf(encoding);
-  const body = printLoops(program.body, dialect, tables);
-  const content = fileOf([
-    ...commented('#', header),
-    '',
-    'import math',
-    '',
-    ...list('INPUT_NAMES = [', inputs.map(literal), ']'),
-    ...list('OUTPUT_NAMES = [', outputs.map(literal), ']'),
-    ...list(
-      'CATEGORIES = [',
-      categories.map((own) => `[${own.map(literal).join(', ')}]`),
-      ']',
-    ),
-    '',
-    ...tables.all.flatMap(({ name, values, whole }) =>
-      list(`${tableName(name)} = [`, Array.from(values, whole ? String : decimal), ']'),
-    ),
-    '',
-    '',
-    'def predict(inputs):',
-    '    """One number for each of INPUT_NAMES in, one for each of OUTPUT_NAMES out."""',
-    '    raw = [float(value) for value in inputs]',
-    `    if len(raw) != ${inputs.length}:`,
-    '        raise ValueError("predict takes one number for each of INPUT_NAMES")',
-    ...[...program.buffers, [OUTPUT, outputs.length]].map(([name, length]) => `    ${name} = [0.0] * ${length}`),
-    ...body,
-    `    return ${OUTPUT}`,
-  ]);
-  return { content };
+const ABOUT = {
+  predict: 'One number for each of INPUT_NAMES in, one for each of OUTPUT_NAMES out.',
+  jacobian: 'Item [j][i] of the result is the derivative of output j with respect to input i.',
+};
+
+export function write(job: Job): Written {
+  const [{ inputs }, tables] = [job.operations, new Tables()];
+  function define({ name, steps, results }: Routine): string[] {
+    const { body, buffers } = programOf(steps);
+    const lists = [...buffers, ...results.map((own) => [own.name, own.size])];
+    const rows = `[${JACOBIAN}[first:first + ${inputs}] for first in range(0, len(${JACOBIAN}), ${inputs})]`;
+    const statements = [
+      `"""${ABOUT[name]}"""`,
+      `${INPUT} = [float(value) for value in inputs]`,
+      `if len(${INPUT}) != ${inputs}:`,
+      `    raise ValueError("${name} takes one number for each of INPUT_NAMES")`,
+      ...lists.map(([own, length]) => `${own} = [0.0] * ${length}`),
+      ...printLoops(body, dialect, tables),
+      `return ${name === 'predict' ? OUTPUT : rows}`,
+    ];
+    return [`def ${name}(inputs):`, ...indent(statements, PYTHON.indent)];
+  }
+  const functions = routinesOf(job).map(define);
+  const constants = tables.all.flatMap(({ name, values, whole }) =>
+    list(`${tableName(name)} = [`, Array.from(values, whole ? String : decimal), ']'),
+  );
+  return moduleOf(job, 'import math', constants, functions);
 }

@@ -1,10 +1,11 @@
-/** Steps as loops over one row's values. C, JavaScript and Python print them, and the measure of rounding runs them. */
+/** Steps as loops over one row's values. Several languages print them, and the measure of rounding runs them. */
 import { add, type Formula, formula, max, mul, type Term, variable } from '../../core/formula.ts';
 import {
   isPlace,
-  OUTPUT,
+  isResult,
   one,
   type Part,
+  placesOf,
   positionAt,
   type Step,
   type StepOf,
@@ -32,6 +33,9 @@ export interface Program {
   /** The length of each working array. */
   readonly buffers: ReadonlyMap<string, number>;
   readonly scalars: ReadonlySet<string>;
+  readonly counters: ReadonlySet<string>;
+  /** The working arrays that pruning has left with no reader. */
+  readonly unread: readonly string[];
 }
 
 const SUM = variable('sum') as Variable;
@@ -125,16 +129,19 @@ function stepCode(step: Step): Statement[] {
   }
 }
 
-export const statementsIn = (body: readonly Statement[]): Statement[] =>
+const statementsIn = (body: readonly Statement[]): Statement[] =>
   body.flatMap((statement) => (statement.kind === 'loop' ? [statement, ...statementsIn(statement.body)] : [statement]));
 
 export function programOf(steps: readonly Step[]): Program {
-  const [body, buffers, scalars] = [steps.flatMap(stepCode), new Map<string, number>(), new Set<string>()];
+  const [body, buffers] = [steps.flatMap(stepCode), new Map<string, number>()];
+  const [scalars, counters, read] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const statement of statementsIn(body)) {
+    if (statement.kind === 'loop') counters.add(statement.counter);
     if (statement.kind !== 'set') continue;
-    const { to } = statement;
+    const { to, value } = statement;
+    for (const { name } of placesOf(value)) read.add(name);
     if (!isPlace(to)) scalars.add(to.name);
-    else if (to.name !== OUTPUT) buffers.set(to.name, Math.max((to.array as Vector).size, buffers.get(to.name) ?? 0));
+    else if (!isResult(to.name)) buffers.set(to.name, Math.max((to.array as Vector).size, buffers.get(to.name) ?? 0));
   }
-  return { body, buffers, scalars };
+  return { body, buffers, scalars, counters, unread: [...buffers.keys()].filter((name) => !read.has(name)) };
 }

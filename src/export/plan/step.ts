@@ -42,7 +42,8 @@ export type Step =
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
 
 /** The vectors that the caller provides. */
-export const [INPUT, OUTPUT] = ['input', 'output'];
+export const [INPUT, OUTPUT, JACOBIAN] = ['input', 'output', 'jacobian'];
+export const isResult = (name: string): boolean => name === OUTPUT || name === JACOBIAN;
 
 export const isTable = (array: Vector | Table): array is Table => 'values' in array;
 export const isPlace = (node: Formula): node is Place => 'array' in node;

@@ -30,8 +30,11 @@ function merged(alike: readonly Formula[][], from: Vector): Formula {
   });
 }
 
+/** Fewer formulas than this read better one by one. */
+const LEAST = 12;
+
 /** Fewer than `least` formulas of one shape stay apart. Variables are named by the positions of `from` that they read. */
-export function tabulate(formulas: readonly Formula[], from: Vector, to: Vector, least: number): Part[] {
+export function tabulate(formulas: readonly Formula[], from: Vector, to: Vector, least = LEAST): Part[] {
   const groups = new Map<string, { position: number; nodes: Formula[] }[]>();
   for (const [position, formula] of formulas.entries()) {
     const { nodes, shape } = anatomy(formula);
