@@ -5,7 +5,9 @@ const layers = [
   ['experiments', 'sweep'],
   ['api'],
   ['report', 'export'],
-  ['strategy', 'trust'],
+  ['analysis'],
+  ['auto'],
+  ['uncertainty'],
   ['training', 'formats'],
   ['engine'],
   ['model'],
@@ -17,6 +19,8 @@ const layers = [
   ['wasm'],
   ['core'],
 ];
+/** It imports nothing, and every folder may read it. */
+const POLICY = '^src/auto/policy.ts';
 const inside = (folders) => `^src/(${folders.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -25,7 +29,11 @@ module.exports = {
     ...layers
       .slice(1)
       .map((own, above) =>
-        forbid('imports-go-down', { path: inside(own) }, { path: inside(layers.slice(0, above + 1).flat()) }),
+        forbid(
+          'imports-go-down',
+          { path: inside(own) },
+          { path: inside(layers.slice(0, above + 1).flat()), pathNot: POLICY },
+        ),
       ),
     forbid('every-folder-has-a-layer', { path: '^src/', pathNot: inside(layers.flat()) }, {}),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),

@@ -2,14 +2,14 @@
 import { type PlotOptions, plot } from '@observablehq/plot';
 import type { FitResult, Progress, Table } from 'tightfit';
 import { counted, describeNetworks, figure, percent } from '../src/core/words.ts';
-import { measureErrors } from '../src/data/errors.ts';
+import { measureErrors } from '../src/data/measures.ts';
 import type { Predictive } from '../src/model/lower.ts';
 import { matrixPlot } from '../src/report/confusion.ts';
 import { agreementPlot, residualPlot } from '../src/report/errors.ts';
 import { lossPlot } from '../src/report/learning.ts';
 import { shapePlot } from '../src/report/shape.ts';
 import { type View, viewOf } from '../src/report/view.ts';
-import { sampleOf } from '../src/trust/sample.ts';
+import { sampleOf } from '../src/uncertainty/sample.ts';
 import { make } from './dom.ts';
 
 const STYLE = { fontSize: '12px' };

@@ -8,7 +8,7 @@ import { axis, BLUE, FRAME, ORANGE } from '../src/report/marks.ts';
 import { Html, html } from '../src/report/page.ts';
 import { curveOf } from '../src/report/shape.ts';
 import { svg } from '../src/report/svg.ts';
-import { errorsOf, viewOf } from '../src/report/view.ts';
+import { viewOf } from '../src/report/view.ts';
 
 const TOLERANCE = 0.01;
 const [WIDTH, HEIGHT, GAP] = [390, 230, 30];

@@ -1,5 +1,5 @@
 import { type Encoding, targetNames } from '../data/encoding.ts';
-import type { Errors } from '../data/errors.ts';
+import type { Errors } from '../data/measures.ts';
 
 type ByTarget = Readonly<Record<string, number>>;
 /** Errors in the targets' units, or the share of rows that got the wrong class. */

@@ -1,15 +1,15 @@
+import { rankInputs, type Sensitivity } from '../analysis/sensitivity.ts';
 import { losses } from '../criteria/losses/index.ts';
 import { encodeInputs } from '../data/encode.ts';
-import { outputWidth } from '../data/encoding.ts';
+import { viewOf } from '../data/encoding.ts';
 import { rawInputs, unseenCategories } from '../data/match.ts';
 import type { Table } from '../data/table.ts';
 import type { ModelData } from '../model/model.ts';
-import { denseLayers, sizeOf } from '../network/network.ts';
+import { denseLayers, outputCount, sizeOf } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import { lossNameOf } from '../options/papers.ts';
 import { type Diagnosis, diagnose } from '../training/diagnostics/diagnose.ts';
 import { findingsOf } from '../training/diagnostics/findings.ts';
-import { rankInputs, type Sensitivity } from '../trust/sensitivity.ts';
 
 export interface Examination {
   /** The inputs, the most influential first. */
@@ -22,17 +22,23 @@ export interface Examination {
 /** How a model behaves on these rows. Their targets are not needed. */
 export async function examine(model: ModelData, table: Table): Promise<Examination> {
   const { encoding, members, provenance } = model;
-  const [columns, { rows }, outputs] = [rawInputs(table, encoding), table, outputWidth(encoding)];
+  const [columns, { rows }] = [rawInputs(table, encoding), table];
   const dense = members.filter(({ network }) => denseLayers(network));
   const notes = [...table.notes, ...unseenCategories(table, encoding)];
   if (dense.length < members.length) notes.push('Ranks and idle units are measured for dense networks only.');
   // Eq. 8 holds at an exact fit. There the curvature of every loss is free of the targets, and smooth ℓ1's is squared error's.
   const isLikelihood = lossNameOf(provenance.options as Recipe, encoding.output.task) === 'cross-entropy';
   const loss = losses[isLikelihood ? 'cross-entropy' : 'squared'];
-  const x = encodeInputs(encoding, columns, dense.length > 0 ? rows : 0);
-  const data = { rows, inputs: sizeOf(members[0].network.input), outputs, x, y: new Float64Array(rows * outputs) };
   const diagnoses = [];
   for (const member of dense) {
+    const [inputs, outputs] = [sizeOf(member.network.input), outputCount(member.network)];
+    const data = {
+      rows,
+      inputs,
+      outputs,
+      x: encodeInputs(viewOf(encoding, member), columns, rows),
+      y: new Float64Array(rows * outputs),
+    };
     const diagnosis = await diagnose(member, data, loss, dense.length);
     diagnoses.push({ ...diagnosis, findings: findingsOf(diagnosis) });
   }

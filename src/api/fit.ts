@@ -1,3 +1,5 @@
+import { auto } from '../auto/auto.ts';
+import { goalOf } from '../auto/goals/goal.ts';
 import { InputError } from '../core/errors.ts';
 import { Monitor, type Progress } from '../core/monitor.ts';
 import { type Encoding, features, outputWidth } from '../data/encoding.ts';
@@ -11,7 +13,6 @@ import { denseNetwork } from '../network/network.ts';
 import { type FitSettings, fitOptions, type Recipe } from '../options/fit.ts';
 import { checkOptions } from '../options/option.ts';
 import { checkMethodOptions } from '../options/papers.ts';
-import { auto } from '../strategy/auto.ts';
 import { paperMethod } from '../training/papers/method.ts';
 import { checkHooks } from './arguments.ts';
 import type { Model } from './model.ts';
@@ -45,7 +46,12 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
 
   const { table, targets } = tableOfRows(rows);
   const { recipe, notes } = from === undefined ? { recipe: given, notes: [] } : continued(from, table, given);
-  const prepared = prepare(table, { target: targets, ...recipe }, from?.data.encoding);
+  const isAuto = (recipe.method ?? 'auto') === 'auto';
+  const prepared = prepare(
+    table,
+    { target: targets, ...recipe, screens: isAuto && goalOf(recipe).screens },
+    from?.data.encoding,
+  );
   checkSize(prepared.encoding, recipe);
   if (recipe.loss === 'cross-entropy' && prepared.encoding.output.task === 'regress')
     throw new InputError('--loss cross-entropy needs classes. Add --task classify, or choose another loss.');
@@ -53,7 +59,7 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
   const data = [prepared.encoding, prepared.examples, prepared.shape];
   const store = checkpoint?.open({ data, options: recipe, start, kernels: kernelsOf(platform) });
 
-  const train = (recipe.method ?? 'auto') === 'auto' ? auto : paperMethod;
+  const train = isAuto ? auto : paperMethod;
   const pool = new Pool(monitor, platform, threads, store);
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);

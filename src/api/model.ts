@@ -1,17 +1,17 @@
+import { type RawJacobian, rawJacobian } from '../analysis/jacobian.ts';
 import { InputError } from '../core/errors.ts';
 import { listed } from '../core/words.ts';
 import { outputWidth, targetNames } from '../data/encoding.ts';
-import { measureErrors } from '../data/errors.ts';
 import { type RawColumns, rawTargets, unseenCategories } from '../data/match.ts';
+import { measureErrors } from '../data/measures.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
 import { type ColumnPredictor, predictColumns } from '../engine/predict/columns.ts';
 import { modelToJson, parseModel } from '../model/file.ts';
 import type { ModelData } from '../model/model.ts';
 import { checkOptions } from '../options/option.ts';
 import { type PredictOptions, predictOptions } from '../options/predict.ts';
-import { type HalfWidths, halfWidths } from '../trust/intervals.ts';
-import { type RawJacobian, rawJacobian } from '../trust/jacobian.ts';
-import { checkRange, type Excess } from '../trust/range.ts';
+import { Intervals } from '../uncertainty/intervals.ts';
+import { checkRange, type Excess } from '../uncertainty/range.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import { InputReader, type InputRow, type InputRows, type Inputs, isMany } from './predict-inputs.ts';
 import { type PredictedColumn, type Prediction, predictedColumns, predictedRows } from './predict-outputs.ts';
@@ -36,7 +36,7 @@ export class Model {
   readonly #reader: InputReader;
   #shortcut?: RowShortcut;
   #predictor?: ColumnPredictor;
-  #halfWidths?: HalfWidths;
+  #intervals?: Intervals;
   #jacobian?: RawJacobian;
 
   constructor(readonly data: ModelData) {
@@ -62,12 +62,16 @@ export class Model {
     const { encoding } = this.data;
     if (probabilities && encoding.output.task === 'regress')
       throw new InputError('Only a classifier has probabilities. Ask for an interval (--interval 0.95) instead.');
-    if (interval) this.#halfWidths ??= halfWidths(this.data);
+    const knowsHoles = flagRange && this.data.uncertainty?.basis === 'kernel';
+    if (interval || knowsHoles) this.#intervals ??= new Intervals(this.data);
     const inputs = this.#reader.read(rows);
-    return predictedColumns(encoding, this.#predictFinite(inputs), {
+    const values = this.#predictFinite(inputs);
+    const doubt = interval || knowsHoles ? this.#intervals?.doubt(inputs.columns, inputs.rows) : undefined;
+    const outside = flagRange ? checkRange(encoding, inputs.columns, inputs.rows).flags : undefined;
+    return predictedColumns(encoding, values, {
       probabilities,
-      halfWidths: interval ? this.#halfWidths?.(inputs.columns, inputs.rows, interval) : undefined,
-      outOfRange: flagRange ? checkRange(encoding, inputs.columns, inputs.rows).flags : undefined,
+      ends: interval && doubt ? this.#intervals?.ends(doubt, interval) : undefined,
+      outOfRange: outside?.map((flag, row) => flag | (doubt?.isolated[row] ?? 0)),
     });
   }
 

@@ -1,6 +1,7 @@
 /** Predictions under their names, column by column or row by row. */
 import { argMax } from '../core/arrays.ts';
 import type { Encoding } from '../data/encoding.ts';
+import type { Ends } from '../uncertainty/intervals.ts';
 
 export type Prediction = Record<string, number | string>;
 
@@ -11,9 +12,9 @@ export interface PredictedColumn {
   readonly classes?: readonly string[];
 }
 
-/** What may stand beside the predictions. `halfWidths` is laid out like them. */
+/** What may stand beside the predictions. `ends` are laid out like them. */
 export interface Extras {
-  readonly halfWidths?: Float64Array;
+  readonly ends?: Ends;
   readonly probabilities?: boolean;
   readonly outOfRange?: Uint8Array;
 }
@@ -38,17 +39,14 @@ function mainColumns({ output }: Encoding, values: Float64Array, extras: Extras)
       ...shown.map((own, j) => ({ name: `p_${own}`, values: columnOf(values, width, j) })),
     ];
   }
-  const { halfWidths } = extras;
+  const { ends } = extras;
   const { length: width } = output.targets;
   const centres = output.targets.map(({ name }, j) => ({ name, values: columnOf(values, width, j) }));
-  if (!halfWidths) return centres;
-  const ends = centres.flatMap(({ name, values: own }, j) =>
-    Object.entries({ low: -1, high: 1 }).map(([end, sign]) => ({
-      name: `${name}_${end}`,
-      values: own.map((value, row) => value + sign * halfWidths[row * width + j]),
-    })),
+  if (!ends) return centres;
+  const bounds = centres.flatMap(({ name }, j) =>
+    Object.entries(ends).map(([end, own]) => ({ name: `${name}_${end}`, values: columnOf(own, width, j) })),
   );
-  return [...centres, ...ends];
+  return [...centres, ...bounds];
 }
 
 /** The targets come first. A later column whose name is taken gains an underscore. */

@@ -1,12 +1,21 @@
+import { targetsOfMember } from '../auto/continued.ts';
+import { handedOn } from '../auto/distil.ts';
+import { goalOf } from '../auto/goals/goal.ts';
+import { scaledRows } from '../auto/sample.ts';
+import { indices, sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { Monitor, type Progress } from '../core/monitor.ts';
-import { encode } from '../data/encode.ts';
-import { measureErrors } from '../data/errors.ts';
+import { Random } from '../core/random.ts';
+import type { Dataset } from '../data/dataset.ts';
+import { type Examples, encode } from '../data/encode.ts';
+import { type Encoding, viewOf } from '../data/encoding.ts';
+import { measureErrors } from '../data/measures.ts';
 import { prepare } from '../data/prepare.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
 import type { Platform } from '../engine/threads/platform.ts';
 import { Pool } from '../engine/threads/pool.ts';
-import { liveWeights } from '../network/network.ts';
+import type { ModelData } from '../model/model.ts';
+import { liveWeights, type Member } from '../network/network.ts';
 import { type Recipe, recipeOptions } from '../options/fit.ts';
 import { checkOptions, flagOf } from '../options/option.ts';
 import { lossNameOf } from '../options/papers.ts';
@@ -30,12 +39,28 @@ export interface PruneResult extends FitResult {
   readonly summary: Summary & { readonly before: { readonly weights: number; readonly errors: Evaluation } };
 }
 
+const VALIDATION_SHARE = 0.2;
 const GRADUAL = ['firstCritical', 'criticalStep', 'lastCritical', 'targetError', 'validation'] as const;
 
 function checkChoice(settings: PruneSettings): void {
   const [first, second] = (['critical', 'keep', ...GRADUAL] as const).filter((name) => name in settings);
   if (second && (first === 'critical' || first === 'keep'))
     throw new InputError(`${flagOf(first)} and ${flagOf(second)} belong to different ways to prune. Give only one.`);
+}
+
+/** A target far outside the trained range was left out of the fit, and would wreck the retraining. */
+function withinRange({ output }: Encoding, examples: Examples): Examples {
+  const targets = output.task === 'regress' ? output.targets : [];
+  const isFar = (row: number) =>
+    targets.some(({ min, max }, j) => Math.abs(examples.targets[j][row] - (min + max) / 2) > 1.5 * (max - min));
+  const weights = Float64Array.from(indices(examples.rows), (row) => (isFar(row) ? 0 : (examples.weights?.[row] ?? 1)));
+  return weights.includes(0) && sum(weights) > 0 ? { ...examples, weights } : examples;
+}
+
+/** In scaled units. A classifier's is in those of its logits, of which a tenth changes little. */
+function expectedSquare({ uncertainty }: ModelData): number {
+  if (uncertainty?.basis !== 'kernel') return 1;
+  return Math.min(...uncertainty.targets.map(({ flat, gain, usual }) => flat + (gain * usual) / 4));
 }
 
 export async function pruneOn(
@@ -52,27 +77,59 @@ export async function pruneOn(
   // The pruned model makes no promise about its worst error.
   const { tolerance, goal, ...recipe }: Recipe = checkOptions(recipeOptions, provenance.options);
   const { table } = tableOfRows(rows);
-  const prepared = prepare(table, { weight: settings.weight ?? recipe.weight, relative: recipe.relative }, encoding);
+  const { relative, split } = recipe;
+  const [group, time] = [recipe.group, recipe.time].map((name) =>
+    table.columns.some((column) => column.name === name) ? name : undefined,
+  );
+  const screens = (recipe.method ?? 'auto') === 'auto' && goalOf({ goal, tolerance }).screens;
+  const prepared = prepare(
+    table,
+    { weight: settings.weight ?? recipe.weight, relative, split, group, time, screens },
+    encoding,
+  );
+  const { examples } = prepared;
 
   const lossName = lossNameOf(recipe, encoding.output.task);
   const loss = lossName === 'smooth-l1' ? 'squared' : lossName;
   const robust = encoding.output.task === 'regress' && (goal === 'robust' || lossName === 'smooth-l1');
   const single = members.every((member) => isLarge(member) && !takenApart(member));
-  const data = encode(encoding, prepared.examples, { ...recipe, single });
+  const views = new Map<boolean | undefined, Dataset>();
+  function rowsFor(member: Member): Dataset {
+    const view = {
+      examples: screens && !robust ? withinRange(encoding, examples) : examples,
+      encoding: viewOf(encoding, member),
+    };
+    const rows =
+      views.get(member.plain) ??
+      (single
+        ? encode(view.encoding, view.examples, { relative, single })
+        : scaledRows(view, relative, goalOf(recipe).rawness));
+    views.set(member.plain, rows);
+    return targetsOfMember(member, rows);
+  }
+  const fold = prepared.splitter().holdOut(settings.validation ?? VALIDATION_SHARE, new Random(settings.seed ?? 0));
   const monitor = new Monitor({ onProgress, signal, maxTime: settings.maxTime });
   const pool = new Pool(monitor, platform, settings.threads);
-  const pruned = await pruneMembers(members, { ...settings, encoding, data, loss, robust }, { monitor, pool }).finally(
-    () => pool.close(),
-  );
+  const pruned = await pruneMembers(
+    members,
+    { ...settings, encoding, loss, robust, fold, error: expectedSquare(model.data) },
+    rowsFor,
+    { monitor, pool },
+  ).finally(() => pool.close());
   const notes =
     tolerance !== undefined || goal === 'worst' ? ['Pruning retrains for the average error. Check the worst one.'] : [];
   const result = resultOf(
     prepared,
-    { encoding, ...pruned, notes, trace: [] },
+    {
+      encoding,
+      ...pruned,
+      notes,
+      trace: [],
+      uncertainty: handedOn({ ...model.data, notes, stop: pruned.stop }, pruned.members, examples).uncertainty,
+    },
     goal === 'robust' ? { ...recipe, goal } : recipe,
     platform,
   );
-  const { examples } = prepared;
   const errors = measureErrors(
     encoding,
     model.predictColumns(examples.inputs, examples.rows),

@@ -1,5 +1,7 @@
 import { listed } from '../core/words.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
+import { checkIsOptions } from '../options/option.ts';
+import { checkModel } from './model.ts';
 import type { FitResult } from './result.ts';
 
 /** An account of a fit, as one HTML page that needs no other file. `rows` are the rows to draw it over. */
@@ -8,6 +10,8 @@ export async function report(
   rows: Rows,
   options: { readonly title?: string } = {},
 ): Promise<string> {
+  checkModel(result?.model, 'The result given to report');
+  checkIsOptions(options);
   const { model, summary, trace } = result;
   const [{ fitReport }, { verdictSection }, { examine }] = await Promise.all([
     import('../report/fit-report.ts'),

@@ -1,15 +1,20 @@
-import { pick } from '../core/arrays.ts';
+import { argMax } from '../core/arrays.ts';
 import { isEarly, type StopCode } from '../core/stop.ts';
-import { decodeOutputs } from '../data/decode.ts';
-import { targetNames } from '../data/encoding.ts';
-import { measureErrors } from '../data/errors.ts';
+import { counted } from '../core/words.ts';
+import { describeCells } from '../data/absurd.ts';
+import { decoderOf } from '../data/decode.ts';
+import { type Examples, rowsOfExamples } from '../data/encode.ts';
+import { describeTransforms, type Encoding, targetNames, viewOf } from '../data/encoding.ts';
+import { describeNumbers } from '../data/learn-encoding.ts';
+import { type Errors, measureErrors } from '../data/measures.ts';
 import type { Prepared } from '../data/prepare.ts';
+import { describeSplit } from '../data/split/find.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import { kernelsOf, type Platform } from '../engine/threads/platform.ts';
 import { describeNetwork, liveWeights } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
-import type { TracePoint, Trained } from '../training/trainer.ts';
-import { estimateUncertainty } from '../trust/estimate.ts';
+import type { HeldOut, TracePoint, Trained } from '../training/trainer.ts';
+import { estimateUncertainty } from '../uncertainty/estimate.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import { Model } from './model.ts';
 
@@ -25,13 +30,30 @@ export interface Summary {
   readonly weights: number;
   /** Whether the errors below are shares of the target. */
   readonly relative: boolean;
+  /** The transform of each column that has one, as a formula. */
+  readonly transforms: Readonly<Record<string, string>>;
+  /** Over all rows, discounted ones too. */
   readonly training: Evaluation;
-  /** On rows that training had not yet seen. Absent where the method holds none back, or there are too few. */
+  /** The error to expect at new settings. Absent where the method holds no rows out, or there are too few. */
   readonly heldOut?: Evaluation;
-  /** A linear fit's errors on the same held-out rows. */
+  /** How rows were held out, as a sentence. */
+  readonly split?: string;
+  /** Where whole levels, runs or groups were held out: the error to expect within known ones. */
+  readonly known?: Evaluation;
+  /** Where a date is among the inputs: the error on the latest rows, of a fit to the earlier ones. */
+  readonly latest?: Evaluation;
+  /** The errors of always answering the mean or the commonest class, on the held-out rows or else on all. */
+  readonly baseline: Evaluation;
+  /** The targets on which the model is no better than that. */
+  readonly noBetter: readonly string[];
+  /** A linear fit's errors on the held-out rows. */
   readonly linear?: Evaluation;
-  /** Where the rows that a robust fit discounted stand in the source. */
+  /** For each class that has held-out rows, the share of them that got it. */
+  readonly recall?: Readonly<Record<string, number>>;
+  /** Where the rows that the fit left out stand in the source. No held-out error counts them. */
   readonly discounted?: readonly string[];
+  /** The training error without those rows. */
+  readonly kept?: Evaluation;
   readonly stop: StopCode;
   readonly stopReason: string;
   readonly stoppedEarly: boolean;
@@ -43,27 +65,87 @@ export interface FitResult {
   readonly summary: Summary;
   /** The learning curve. */
   readonly trace: readonly TracePoint[];
+  /** The predictions behind `summary.heldOut`, row by row, and where each row stands in the source. */
+  readonly heldOut?: { readonly places: readonly string[]; readonly predictions: Float64Array };
+}
+
+/** What the model would say if it knew only the targets' means, or the classes' shares. */
+function baselineOf({ output }: Encoding, { targets, weights }: Examples): Float64Array {
+  if (output.task === 'regress') return Float64Array.from(targets, (values) => describeNumbers(values, weights).centre);
+  const counts = new Float64Array(output.classes.length);
+  for (const [row, label] of targets[0].entries()) counts[label] += weights?.[row] ?? 1;
+  return counts;
+}
+
+function recallOf({ output }: Encoding, labels: ArrayLike<number>, probabilities: Float64Array): Summary['recall'] {
+  if (output.task === 'regress') return undefined;
+  const { length } = output.classes;
+  const [seen, found] = [new Float64Array(length), new Float64Array(length)];
+  for (let row = 0; row < labels.length; row++) {
+    seen[labels[row]]++;
+    if (argMax(probabilities.subarray(row * length, (row + 1) * length)) === labels[row]) found[labels[row]]++;
+  }
+  return Object.fromEntries(output.classes.flatMap((name, j) => (seen[j] > 0 ? [[name, found[j] / seen[j]]] : [])));
+}
+
+/** An error that is not below this share of the baseline's is no gain. */
+const USEFUL = 0.95;
+
+function noBetterThan(baseline: Evaluation, errors: Evaluation, targets: readonly string[]): string[] {
+  const chief = ({ errorRate, rmse }: Evaluation, name: string) => errorRate ?? rmse[name];
+  return targets.filter((name) => chief(baseline, name) > 0 && chief(errors, name) >= USEFUL * chief(baseline, name));
+}
+
+function absurdNote(
+  { examples, placeOf }: Prepared,
+  { encoding, discounted }: Trained,
+  fitted: Float64Array,
+): string[] {
+  if (!discounted?.length || encoding.output.task === 'classify') return [];
+  const { targets } = encoding.output;
+  const cells = Array.from(discounted, (row) => {
+    const j = argMax(
+      targets.map(
+        ({ min, max }, own) =>
+          Math.abs(fitted[row * targets.length + own] - examples.targets[own][row]) / (max - min) || 0,
+      ),
+    );
+    return { place: placeOf(row), name: targets[j].name, value: examples.targets[j][row] };
+  });
+  return [
+    `Left out ${counted(cells.length, 'row')} whose target is far beyond all other errors: ${describeCells(cells)}.`,
+  ];
 }
 
 /** Measures what a trainer made, and wraps it for the user. */
 export function resultOf(prepared: Prepared, trained: Trained, recipe: Recipe, platform: Platform): FitResult {
   const { examples } = prepared;
-  const { encoding, members, heldOut, stop, trace } = trained;
+  const { encoding, members, heldOut, discounted, stop, trace } = trained;
   const relative = recipe.relative ?? false;
+  const decode = decoderOf(encoding);
+  const truthOf = (rows: Int32Array) => rowsOfExamples({ ...examples, inputs: [] }, rows);
+  const errorsOn = (own?: HeldOut) => own && measureErrors(encoding, decode(own.outputs), truthOf(own.rows), relative);
+  const named = (errors?: Errors) => errors && evaluationOf(encoding, errors);
   const fitted = trained.fittedOutputs
-    ? decodeOutputs(encoding, trained.fittedOutputs)
+    ? decode(trained.fittedOutputs)
     : predictColumns({ encoding, members })(examples.inputs, examples.rows);
-  const trainingErrors = measureErrors(encoding, fitted, examples, relative);
-  const [heldOutErrors, linearErrors] = [heldOut?.outputs, trained.linearOutputs].map((outputs) => {
-    if (!heldOut || !outputs) return undefined;
-    const { rows } = heldOut;
-    const targets = examples.targets.map((values) => pick(values, rows));
-    const truth = { rows: rows.length, targets, weights: examples.weights && pick(examples.weights, rows) };
-    return measureErrors(encoding, decodeOutputs(encoding, outputs), truth, relative);
-  });
+  const [trainingErrors, heldOutErrors] = [measureErrors(encoding, fitted, examples, relative), errorsOn(heldOut)];
+  const kept = {
+    ...examples,
+    weights: discounted?.length
+      ? (examples.weights?.slice() ?? new Float64Array(examples.rows).fill(1))
+      : examples.weights,
+  };
+  for (const row of discounted ?? []) kept.weights?.fill(0, row, row + 1);
+  const [usual, compared] = [baselineOf(encoding, kept), heldOut ? truthOf(heldOut.rows) : kept];
+  const answers = new Float64Array(compared.rows * usual.length).map((_, at) => usual[at % usual.length]);
+  const baseline = evaluationOf(encoding, measureErrors(encoding, answers, compared, relative));
+  const predictions = heldOut && decode(heldOut.outputs);
+
   const kernels = kernelsOf(platform);
   const provenance = { options: recipe, kernels, rows: examples.rows, stop, trainingErrors, heldOutErrors };
-  const uncertainty = estimateUncertainty(examples, trained, recipe);
+  const uncertainty = trained.uncertainty ?? estimateUncertainty(examples, trained, recipe);
+  const training = evaluationOf(encoding, trainingErrors);
   const summary: Summary = {
     task: encoding.output.task,
     rows: examples.rows,
@@ -72,14 +154,32 @@ export function resultOf(prepared: Prepared, trained: Trained, recipe: Recipe, p
     networks: members.map(({ network }) => describeNetwork(network)),
     weights: liveWeights(members),
     relative,
-    training: evaluationOf(encoding, trainingErrors),
-    heldOut: heldOutErrors && evaluationOf(encoding, heldOutErrors),
-    linear: linearErrors && evaluationOf(encoding, linearErrors),
-    discounted: trained.discounted && Array.from(trained.discounted, (row) => prepared.placeOf(row)),
+    transforms: describeTransforms(viewOf(encoding, { plain: members.every(({ plain }) => plain) })),
+    training,
+    heldOut: named(heldOutErrors),
+    split: heldOut && (trained.split ?? describeSplit(prepared.splitter())),
+    known: named(errorsOn(trained.known)),
+    latest: named(errorsOn(trained.latest)),
+    baseline,
+    noBetter: noBetterThan(baseline, named(heldOutErrors) ?? training, targetNames(encoding)),
+    linear: named(errorsOn(trained.linear)),
+    recall: predictions && recallOf(encoding, compared.targets[0], predictions),
+    discounted: discounted && Array.from(discounted, (row) => prepared.placeOf(row)),
+    kept: discounted?.length ? named(measureErrors(encoding, fitted, kept, relative)) : undefined,
     stop: stop.code,
     stopReason: stop.message,
     stoppedEarly: isEarly(stop),
-    notes: [...prepared.notes, ...trained.notes],
+    notes: [
+      ...prepared.notes,
+      ...(recipe.goal === 'robust' ? [] : absurdNote(prepared, trained, fitted)),
+      ...trained.notes,
+    ],
   };
-  return { model: new Model({ encoding, members, provenance, uncertainty }), summary, trace };
+  const places = Array.from(heldOut?.rows ?? [], (row) => prepared.placeOf(row));
+  return {
+    model: new Model({ encoding, members, provenance, uncertainty }),
+    summary,
+    trace,
+    heldOut: predictions && { places, predictions },
+  };
 }

@@ -1,11 +1,12 @@
 /** The page's side of training in a worker. */
+
+import { checkHooks } from '../api/arguments.ts';
 import type { FitOptions } from '../api/fit.ts';
-import { Model } from '../api/model.ts';
+import { checkModel, Model } from '../api/model.ts';
 import type { PruneOptions, PruneResult } from '../api/prune.ts';
 import type { FitResult } from '../api/result.ts';
 import { InputError } from '../core/errors.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
-import type { ModelData } from '../model/model.ts';
 import { fitOptions } from '../options/fit.ts';
 import { checkOptions } from '../options/option.ts';
 import { pruneOptions } from '../options/prune.ts';
@@ -44,20 +45,17 @@ function inWorker(job: Job, { onProgress, signal }: Pick<FitOptions, 'onProgress
 /** Options are copied, and rows made a table, since a framework's reactive objects cannot be sent to a worker. */
 const copied = <Settings>(settings: Settings): Settings => JSON.parse(JSON.stringify(settings));
 
-function dataOf(model: unknown, name: string): ModelData {
-  if (model instanceof Model) return model.data;
-  throw new InputError(`${name} must be a model, as fit or loadModel gives it.`);
-}
-
-export function fit(rows: Rows, { onProgress, signal, from, ...options }: FitOptions = {}): Promise<FitResult> {
+export function fit(rows: Rows, given: FitOptions = {}): Promise<FitResult> {
+  const { onProgress, signal, from, ...options } = checkHooks(given);
   const { table, targets } = tableOfRows(rows);
   const settings = copied({ target: targets, ...checkOptions(fitOptions, options) });
-  const model = from === undefined ? undefined : dataOf(from, 'Option from');
+  const model = from === undefined ? undefined : checkModel(from, 'Option from').data;
   return inWorker({ kind: 'fit', table, settings, model }, { onProgress, signal });
 }
 
-export function prune(from: Model, rows: Rows, { onProgress, signal, ...options }: PruneOptions = {}) {
-  const [model, settings] = [dataOf(from, 'What is pruned'), copied(checkOptions(pruneOptions, options))];
+export function prune(from: Model, rows: Rows, given: PruneOptions = {}) {
+  const { onProgress, signal, ...options } = checkHooks(given);
+  const [model, settings] = [checkModel(from, 'prune').data, copied(checkOptions(pruneOptions, options))];
   const job = { kind: 'prune', table: tableOfRows(rows).table, settings, model } as const;
   return inWorker(job, { onProgress, signal }) as Promise<PruneResult>;
 }

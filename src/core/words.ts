@@ -24,5 +24,5 @@ export const percent = (share: number): string => `${figure(100 * share)}%`;
 export function describeNetworks(networks: readonly string[]): string {
   if (networks.length === 1) return networks[0];
   const kinds = [...new Set(networks)].map((kind) => `${networks.filter((own) => own === kind).length} × ${kind}`);
-  return `the average of ${kinds.join(', ')}`;
+  return `a blend of ${kinds.slice(0, 5).join(', ')}${kinds.length > 5 ? ` and ${counted(kinds.length - 5, 'more kind')}` : ''}`;
 }

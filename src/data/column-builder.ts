@@ -1,7 +1,7 @@
 /** Collects one column's cells in typed arrays, and decides at the end whether they are numbers or text. */
 import { isQuantity, readCell } from './cells.ts';
-import { type DateOrder, orderShownBy } from './dates.ts';
-import { type DecimalMark, isMissing, markShownBy } from './numerals.ts';
+import { type DateOrder, orderShownBy, readDate } from './dates.ts';
+import { type DecimalMark, isMissing, markShownBy, readNumber } from './numerals.ts';
 import type { Column } from './table.ts';
 
 /** A few words among so many different numbers are strays, however often they come. */
@@ -17,6 +17,8 @@ export class ColumnBuilder {
   /** Whether cells that are numbers under `mark` may go straight to `addNumber`. */
   direct = false;
   fault?: string;
+  /** Whether a cell came as a date. */
+  hasDates = false;
   rows = 0;
   private values = new Float64Array(16);
   /** Positions in `texts`, from 1. Absent beyond the last cell that was kept as text. */
@@ -114,7 +116,18 @@ export class ColumnBuilder {
       values[row] = read[code];
       if (codes) codes[row] = wordCodes[code];
     }
-    return { kind: 'number', name, values, words: codes && { codes, texts }, fault: this.fault };
+    // A time of day alone is under one day.
+    const isDate =
+      this.hasDates ||
+      this.texts.some((text) => Number.isNaN(readNumber(text, mark ?? 'point')) && readDate(text, order) > 1);
+    return {
+      kind: 'number',
+      name,
+      values,
+      words: codes && { codes, texts },
+      fault: this.fault,
+      ...(isDate && { isDate }),
+    };
   }
 
   text(name: string): Column {

@@ -1,4 +1,5 @@
 import { pick, sum } from '../core/arrays.ts';
+import { evenSample } from '../core/scattered.ts';
 
 /** Rows as a network sees them: scaled numbers, row by row. Classes are one target each. */
 export interface Dataset {
@@ -64,3 +65,7 @@ export function datasetOf(x: readonly (readonly number[])[], y: readonly (readon
   const [inputs, outputs] = [x[0].length, y[0].length];
   return { rows: x.length, inputs, outputs, x: Float64Array.from(x.flat()), y: Float64Array.from(y.flat()) };
 }
+
+/** At most `most` of the rows, spread over the table. */
+export const someRows = (data: Dataset, most: number): Dataset =>
+  data.rows > most ? subset(data, evenSample(data.rows, most)) : data;

@@ -1,3 +1,4 @@
+import { pick } from '../core/arrays.ts';
 import { derivative } from '../core/derivative.ts';
 import { type Formula, functionOf } from '../core/formula.ts';
 import type { Dataset } from './dataset.ts';
@@ -15,6 +16,8 @@ export interface Examples {
 export interface EncodeOptions {
   /** Measure errors as a share of the target. */
   readonly relative?: boolean;
+  /** Weigh the errors of a transformed target as they are in its raw units. */
+  readonly raw?: boolean;
   /** Hold the inputs in float32, for mini-batch training. */
   readonly single?: boolean;
 }
@@ -55,7 +58,8 @@ export function encode(encoding: Encoding, examples: Examples, options: EncodeOp
   const { output } = encoding;
   const outputs = outputWidth(encoding);
   const y = new Float64Array(rows * outputs);
-  const errorScales = options.relative ? new Float64Array(rows * outputs) : undefined;
+  const isBent = options.raw && output.task === 'regress' && output.targets.some(({ transform }) => transform);
+  const errorScales = options.relative || isBent ? new Float64Array(rows * outputs) : undefined;
   if (output.task === 'classify') for (let row = 0; row < rows; row++) y[row * outputs + targets[0][row]] = 1;
   else
     output.targets.forEach((target, j) => {
@@ -64,8 +68,16 @@ export function encode(encoding: Encoding, examples: Examples, options: EncodeOp
       if (!errorScales) return;
       const slope = target.scale > 0 ? functionOf(derivative(formula, RAW), RAW) : () => Infinity;
       for (let row = 0; row < rows; row++)
-        errorScales[row * outputs + j] = 1 / Math.abs(slope(targets[j][row]) * targets[j][row]);
+        errorScales[row * outputs + j] =
+          1 / Math.abs(slope(targets[j][row]) * (options.relative ? targets[j][row] : 1));
     });
   const x = encodeInputs(encoding, examples.inputs, rows, options.single);
   return { rows, inputs: rows > 0 ? x.length / rows : features(encoding).length, outputs, x, y, weights, errorScales };
 }
+
+export const rowsOfExamples = ({ inputs, targets, weights }: Examples, rows: Int32Array): Examples => ({
+  rows: rows.length,
+  inputs: inputs.map((values) => pick(values, rows)),
+  targets: targets.map((values) => pick(values, rows)),
+  weights: weights && pick(weights, rows),
+});

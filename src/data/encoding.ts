@@ -1,7 +1,16 @@
 /** How raw columns become a network's inputs, and its outputs become raw targets. A model carries this. */
 import * as v from 'valibot';
 import { add, div, equal, type Formula, max, min, mul, orElse, sub, variable } from '../core/formula.ts';
-import { coversRange, type Range, restored, type Transform, transformed, transformSchema } from './transform.ts';
+import { quoted } from '../core/words.ts';
+import {
+  coversRange,
+  describeTransform,
+  type Range,
+  restored,
+  type Transform,
+  transformed,
+  transformSchema,
+} from './transform.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 const scale = v.pipe(finite, v.minValue(0));
@@ -105,3 +114,26 @@ export const outputWidth = ({ output }: Encoding): number =>
 
 export const targetNames = ({ output }: Encoding): string[] =>
   output.task === 'regress' ? output.targets.map(({ name }) => name) : [output.name];
+
+/** A formula for each column that has a transform. */
+export function describeTransforms({ inputs, output }: Encoding): Record<string, string> {
+  const columns = [...inputs, ...(output.task === 'regress' ? output.targets : [])];
+  return Object.fromEntries(
+    columns.flatMap((column) =>
+      'transform' in column && column.transform && column.scale > 0
+        ? [[column.name, describeTransform(column.transform, quoted(column.name))]]
+        : [],
+    ),
+  );
+}
+
+/** The encoding as a member reads it. Without its transform, an input is scaled as if it filled its range evenly. */
+export function viewOf(encoding: Encoding, { plain }: { readonly plain?: boolean }): Encoding {
+  if (!plain) return encoding;
+  const inputs = encoding.inputs.map((input) => {
+    if (input.kind === 'category' || !input.transform || input.scale === 0) return input;
+    const { transform, ...rest } = input;
+    return { ...rest, centre: input.min / 2 + input.max / 2, scale: (input.max / 2 - input.min / 2) / Math.sqrt(3) };
+  });
+  return { ...encoding, inputs };
+}

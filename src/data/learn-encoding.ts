@@ -91,7 +91,8 @@ export function learnInput(table: Table, column: Column, asCategories: boolean, 
   if (asCategories || column.kind === 'text')
     return { kind: 'category', name: column.name, categories: categoriesOf(column, 'Leave it out with --ignore.') };
   const spread = describeColumn(table, column, weights);
-  return { kind: 'number', ...spread, fill: spread.centre, indicator: column.values.some(Number.isNaN) };
+  const indicator = column.values.some(Number.isNaN);
+  return { kind: 'number', ...spread, fill: spread.centre, indicator, ...(column.isDate && { date: true }) };
 }
 
 /** Every pixel is one feature, and all share one scale, so that the image keeps its shape and its zeros. */

@@ -33,7 +33,7 @@ function columnsNamed(table: Table, names: readonly string[], encoding: Encoding
   });
 }
 
-function inputColumns(table: Table, encoding: Encoding): readonly Column[] {
+export function inputColumns(table: Table, encoding: Encoding): readonly Column[] {
   const names = encoding.inputs.map(({ name }) => name);
   // Where neither side has names, a file of the inputs alone can only be in their order.
   const byOrder = (table.details.headerless || table.shape) && names.every((name) => /^(column|pixel)\d+$/.test(name));

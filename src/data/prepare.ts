@@ -1,14 +1,19 @@
 import { InputError } from '../core/errors.ts';
+import { Random } from '../core/random.ts';
 import { counted, listed, quoted } from '../core/words.ts';
 import { type Shape, sizeOf } from '../network/network.ts';
 import type { ColumnOptions } from '../options/columns.ts';
+import { withoutAbsurdInputs } from './absurd.ts';
+import type { Dataset } from './dataset.ts';
 import type { Examples } from './encode.ts';
 import { type Encoding, features, targetNames } from './encoding.ts';
 import { learnInput, learnOutput, learnPixels } from './learn-encoding.ts';
 import { LIMITS } from './limits.ts';
-import { rawInputs, rawTargets, targetColumns, UNSEEN_CLASS, unseenCategories } from './match.ts';
-import { counterHints, imputedInputs, labelHints, lookalikes } from './remarks.ts';
-import { chooseInputs, chooseTargets, findColumn } from './roles.ts';
+import { inputColumns, rawInputs, rawTargets, targetColumns, UNSEEN_CLASS, unseenCategories } from './match.ts';
+import { imputedInputs, labelHints, lookalikes } from './remarks.ts';
+import { chooseInputs, chooseTargets, findColumn, findColumns } from './roles.ts';
+import { splitterFinder } from './split/find.ts';
+import { type Split, type Splitter, splitBy } from './split/splitter.ts';
 import type { Column, Table } from './table.ts';
 import { usableRows, weightsIn } from './usable-rows.ts';
 import { asText } from './views.ts';
@@ -21,12 +26,18 @@ export interface Prepared {
   readonly shape?: Shape;
   /** Where each row of `examples` stands in the source. */
   placeOf(row: number): string;
+  /** How to hold rows out. It is found on the first call. */
+  splitter(): Splitter;
+  /** The positions among the inputs and then the targets of the columns that an option lists. */
+  positionsOf(option: string, references: ColumnOptions['target']): number[];
   /** What was assumed or left out, as sentences. */
   readonly notes: readonly string[];
 }
 
 export interface PrepareOptions extends ColumnOptions {
   readonly relative?: boolean;
+  /** Whether rows with absurd inputs are left out. */
+  readonly screens?: boolean;
   /** Height, width and perhaps channels, such as 28x28. */
   readonly shape?: string;
 }
@@ -38,21 +49,18 @@ function parseShape(text: string): Shape {
   return { height, width, channels };
 }
 
+type Roles = ReturnType<typeof chooseInputs> & { readonly targets: readonly Column[] };
+
 function learnEncoding(
   table: Table,
-  targets: Column[],
-  options: PrepareOptions,
+  { inputs, categories, targets, task }: Roles,
   shape?: Shape,
   weights?: Float64Array,
-) {
-  const { inputs, categories, notes } = chooseInputs(table, targets, options, shape !== undefined);
+): Encoding {
   if (shape && sizeOf(shape) !== inputs.length)
     throw new InputError(
       `An image of this shape has ${counted(sizeOf(shape), 'pixel')}, and ${table.source} has ${counted(inputs.length, 'input')}. Check --shape, --target and --ignore.`,
     );
-  const task =
-    options.task ??
-    (targets.some((column) => column.kind === 'text' || categories.includes(column)) ? 'classify' : 'regress');
   const encoding: Encoding = {
     inputs: shape
       ? learnPixels(table, inputs)
@@ -64,7 +72,7 @@ function learnEncoding(
     throw new InputError(
       `${table.source} would give the network ${counted(width, 'input')} in each of ${counted(table.rows, 'row')}, over the limit of ${counted(LIMITS.cells, 'cell')}. Leave out a column of many categories with --ignore.`,
     );
-  return { encoding, notes: [...notes, ...lookalikes(encoding)] };
+  return encoding;
 }
 
 function checkTargets(table: Table, encoding: Encoding, { targets }: Examples, relative?: boolean): void {
@@ -82,19 +90,47 @@ function checkTargets(table: Table, encoding: Encoding, { targets }: Examples, r
     if (relative && values.includes(0)) throw table.cellError(values.indexOf(0), targetNames(encoding)[index], problem);
 }
 
-/** With `given`, the columns are taken as a saved model takes them, and only `weight`, `relative` and `shape` apply. */
+function checkSplit({ group, time, split }: ColumnOptions): void {
+  const [first, second] = Object.entries({ group, time, 'split rows': split === 'rows' || undefined }).filter(
+    ([, value]) => value !== undefined,
+  );
+  if (second)
+    throw new InputError(`--${first[0]} and --${second[0]} are different ways to hold rows out. Give only one.`);
+}
+
+function numbersAmong(table: Table, chosen?: ReturnType<typeof chooseInputs>, given?: Encoding): readonly Column[] {
+  if (given) return inputColumns(table, given).filter((_, at) => given.inputs[at].kind === 'number');
+  return chosen?.inputs.filter((column) => !chosen.categories.includes(column)) ?? [];
+}
+
+/** With `given`, the columns are taken as a saved model takes them, and the options that choose columns do not apply. */
 export function prepare(whole: Table, options: PrepareOptions, given?: Encoding): Prepared {
+  checkSplit(options);
   const wanted = given ? targetColumns(whole, given) : chooseTargets(whole, options);
-  const weightOf = (table: Table) => (options.weight === undefined ? undefined : findColumn(table, options.weight));
-  const { table, notes: rowNotes } = usableRows(whole, wanted, weightOf(whole));
-  if (!given && table.rows < 2) throw new InputError(`${table.source} has only one row to fit. Give it two or more.`);
-  const targets = wanted.map((column) => table.columns[whole.columns.indexOf(column)]);
-  const weight = weightOf(table);
+  const named = (table: Table, reference?: string | number) =>
+    reference === undefined ? undefined : findColumn(table, reference);
+  const same = (columns: readonly Column[], from: Table, to: Table) =>
+    columns.map((column) => to.columns[from.columns.indexOf(column)]);
+  const usable = usableRows(whole, wanted, named(whole, options.weight));
+  if (!given && usable.table.rows < 2)
+    throw new InputError(`${whole.source} has only one row to fit. Give it two or more.`);
+  const shape = options.shape === undefined ? whole.shape : parseShape(options.shape);
+  const chosen = given
+    ? undefined
+    : chooseInputs(usable.table, same(wanted, whole, usable.table), options, shape !== undefined);
+  const screened = options.screens && !shape ? numbersAmong(usable.table, chosen, given) : [];
+  const { table, notes: cellNotes } = withoutAbsurdInputs(usable.table, screened);
+  const kept = (columns: readonly Column[]) => same(columns, usable.table, table);
+
+  const weight = named(table, options.weight);
   const weights = weight && weightsIn(table, weight);
-  const shape = options.shape === undefined ? table.shape : parseShape(options.shape);
-  const { encoding, notes } = given
-    ? { encoding: given, notes: unseenCategories(table, given) }
-    : learnEncoding(table, targets, options, shape, weights);
+  const roles = chosen && {
+    ...chosen,
+    inputs: kept(chosen.inputs),
+    categories: kept(chosen.categories),
+    targets: same(wanted, whole, table),
+  };
+  const encoding = roles ? learnEncoding(table, roles, shape, weights) : (given as Encoding);
   const examples = {
     rows: table.rows,
     inputs: rawInputs(table, encoding),
@@ -102,14 +138,30 @@ export function prepare(whole: Table, options: PrepareOptions, given?: Encoding)
     weights,
   };
   checkTargets(table, encoding, examples, options.relative);
-  const hints = given
-    ? []
-    : [...(options.task ? [] : labelHints(encoding, examples)), ...(shape ? [] : counterHints(encoding, examples))];
+  const groups = chosen ? kept(chosen.groups) : [named(table, options.group) ?? []].flat();
+  const isPlain = shape !== undefined || options.split === 'rows';
+  function positionsOf(option: string, references: ColumnOptions['target']): number[] {
+    const fitted = [...inputColumns(table, encoding), ...targetColumns(table, encoding)];
+    return findColumns(table, references).map((column) => {
+      if (fitted.includes(column)) return fitted.indexOf(column);
+      throw new InputError(`${option} names ${quoted(column.name)}, which is neither an input nor a target.`);
+    });
+  }
+  const columnNotes = chosen
+    ? [...chosen.notes, ...cellNotes, ...lookalikes(encoding)]
+    : [...cellNotes, ...unseenCategories(table, encoding)];
+  const hints = given || options.task ? [] : labelHints(encoding, examples);
   return {
     encoding,
     examples,
     shape,
     placeOf: (row) => table.placeOf(row),
-    notes: [...table.notes, ...rowNotes, ...notes, ...imputedInputs(encoding, examples), ...hints],
+    splitter: splitterFinder(table, encoding, examples, { groups, time: named(table, options.time), isPlain }),
+    positionsOf,
+    notes: [...table.notes, ...usable.notes, ...columnNotes, ...imputedInputs(encoding, examples), ...hints],
   };
 }
+
+/** Holds out a `share` of the prepared rows, given as `data`, unless it is 0 or they are too few. */
+export const validationSplit = (prepared: Prepared, data: Dataset, share = 0, seed = 0): Split | undefined =>
+  splitBy(data, share > 0 ? prepared.splitter().holdOut(share, new Random(seed)) : undefined);

@@ -40,14 +40,3 @@ export function lookalikes({ inputs, output }: Encoding): string[] {
     },
   );
 }
-
-/** A hint where one of several inputs only counts the rows. */
-export function counterHints({ inputs }: Encoding, examples: Examples): string[] {
-  const counter = inputs.find(({ kind }, at) => {
-    const values = examples.inputs[at];
-    return kind === 'number' && Math.abs(values[0]) <= 1 && values.every((value, row) => value === values[0] + row);
-  });
-  return counter && inputs.length > 1 && examples.rows > 9
-    ? [`${quoted(counter.name)} counts the rows. If it is no real input, leave it out with --ignore.`]
-    : [];
-}

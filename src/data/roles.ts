@@ -2,6 +2,7 @@
 import { InputError } from '../core/errors.ts';
 import { listed, quoted } from '../core/words.ts';
 import type { ColumnOptions } from '../options/columns.ts';
+import { countsRows, isTrueInput } from './counter.ts';
 import { looksLikeLookupTable } from './lookup-table.ts';
 import { finderOf, folded, gapName } from './names.ts';
 import { isMissing } from './numerals.ts';
@@ -9,6 +10,7 @@ import type { Column, Table } from './table.ts';
 import { isEmpty } from './views.ts';
 
 const IDENTIFIER = /^(id|index|idx|row|row ?names?|no\.?|nr\.?|#|uuid|guid|key|serial|unnamed: \d+)$|[ _.-](id|uuid)$/;
+const MOST_LASTING_IDENTITIES = 12;
 const TARGET_NAMES = ['y', 'target', 'label'];
 
 export function findColumn(table: Table, reference: string | number): Column {
@@ -24,21 +26,52 @@ export function findColumn(table: Table, reference: string | number): Column {
   throw new InputError(`${source} has no column ${quoted(String(reference))}. Its columns are ${listed(names)}.`);
 }
 
+/** The columns of a name, or of a pattern such as y* or a range such as 5-154. */
+function columnsOf(table: Table, reference: string | number): readonly Column[] {
+  const { columns, source } = table;
+  const key = folded(String(reference));
+  if (columns.some(({ name }) => folded(name) === key)) return [findColumn(table, reference)];
+  const [first, last] = /^(\d+) ?- ?(\d+)$/.exec(key)?.slice(1).map(Number) ?? [];
+  if (first >= 1 && first <= last && last <= columns.length) return columns.slice(first - 1, last);
+  if (last !== undefined)
+    throw new InputError(`${source} has no columns ${key}. A range rises, from 1 to at most ${columns.length}.`);
+  const matching = key.includes('*') ? columns.filter(({ name }) => matches(folded(name), key.split('*'))) : [];
+  return matching.length > 0 ? matching : [findColumn(table, reference)];
+}
+
+/** Whether the name is these parts in order, with anything between them. */
+function matches(name: string, [start, ...parts]: readonly string[]): boolean {
+  const end = parts.pop() ?? '';
+  const reached = parts.reduce(
+    (at, part) => (name.includes(part, at) ? name.indexOf(part, at) + part.length : Infinity),
+    start.length,
+  );
+  return name.startsWith(start) && name.endsWith(end) && reached <= name.length - end.length;
+}
+
 export function findColumns(table: Table, references: ColumnOptions['target'] = []): Column[] {
   const isList =
     typeof references === 'string' && !table.columns.some(({ name }) => folded(name) === folded(references));
   const each = isList ? references.split(',') : [references].flat();
-  return [...new Set(each.map((reference) => findColumn(table, reference)))];
+  return [...new Set(each.flatMap((reference) => columnsOf(table, reference)))];
 }
 
-/** Unique whole numbers or words under an identifier's name. A drain current called Id is neither. */
-function isIdentifier(table: Table, column: Column): boolean {
+/** How many different whole numbers or words stand under an identifier's name. A drain current called Id has neither. */
+function identities(column: Column): { count: number; cells: number } | undefined {
   const { name } = column;
-  if (!(IDENTIFIER.test(folded(name)) || /[a-z](Id|ID)$/.test(name) || name === gapName(0))) return false;
-  if (column.kind === 'text') return column.texts.length === table.rows;
+  if (!(IDENTIFIER.test(folded(name)) || /[a-z](Id|ID)$/.test(name) || name === gapName(0))) return undefined;
+  if (column.kind === 'text') return { count: column.texts.length, cells: column.codes.length };
   const numbers = column.values.filter((value) => !Number.isNaN(value));
-  return numbers.every(Number.isInteger) && new Set(numbers).size === numbers.length;
+  return numbers.every(Number.isInteger) ? { count: new Set(numbers).size, cells: numbers.length } : undefined;
 }
+
+function isIdentifier(column: Column): boolean {
+  const { count = 0, cells } = identities(column) ?? {};
+  return count === cells;
+}
+
+/** A few repeated identifiers, as of five machines, will be met again. Many, as of patients, will not. */
+const namesGroups = (column: Column) => (identities(column)?.count ?? 0) > MOST_LASTING_IDENTITIES;
 
 /** Text that hardly repeats gives a network nothing to learn from. */
 function isFreeText(column: Column): boolean {
@@ -50,15 +83,16 @@ function isFreeText(column: Column): boolean {
 }
 
 /** Why a column is of no use to a network, if it is not. */
-function whyUnusable(table: Table, column: Column): string | undefined {
+function whyUnusable(column: Column): string | undefined {
   if (isEmpty(column)) return 'empty';
-  if (isIdentifier(table, column)) return 'an identifier';
+  if (isIdentifier(column)) return 'an identifier';
   return isFreeText(column) ? 'names or free text' : undefined;
 }
 
 /** The columns that the options leave, less the gaps between a sheet's columns. */
 function offeredColumns(table: Table, options: ColumnOptions): Column[] {
-  const taken = new Set([...findColumns(table, options.ignore), ...findColumns(table, [options.weight ?? []].flat())]);
+  const single = [options.weight ?? [], options.group ?? []].flat().map((reference) => findColumn(table, reference));
+  const taken = new Set([...findColumns(table, options.ignore), ...single]);
   const isGap = (column: Column, index: number) =>
     (table.details.headerless || column.name === gapName(index)) && isEmpty(column);
   return table.columns.filter((column, index) => !taken.has(column) && !isGap(column, index));
@@ -70,7 +104,9 @@ export function chooseTargets(table: Table, options: ColumnOptions): Column[] {
   const named = findColumns(table, options.target);
   const taken = named.find((column) => !offered.includes(column));
   if (taken)
-    throw new InputError(`The target ${quoted(taken.name)} is empty, or is also given to --ignore or --weight.`);
+    throw new InputError(
+      `The target ${quoted(taken.name)} is empty, or is also given to --ignore, --weight or --group.`,
+    );
   if (named.length > 0) return named;
   if (looksLikeLookupTable(table))
     throw new InputError(
@@ -80,7 +116,7 @@ export function chooseTargets(table: Table, options: ColumnOptions): Column[] {
   if (!last) throw new InputError(`${source} has no column left to use as the target.`);
   if (table.shape && last.kind === 'number')
     throw new InputError(`${source} has images but no labels. Give their folder.`);
-  const unusable = whyUnusable(table, last);
+  const unusable = whyUnusable(last);
   const rival = offered.find((column) => column !== last && TARGET_NAMES.includes(folded(column.name)));
   if (!unusable && !rival) return [last];
   const doubt = rival
@@ -91,13 +127,27 @@ export function chooseTargets(table: Table, options: ColumnOptions): Column[] {
   );
 }
 
-/** The inputs among the columns that are not targets, and a note on those left out. */
+const [GROUPS, COUNTER] = ['a name for groups of rows (--categories makes it an input)', 'a count of the rows'];
+
+/** The inputs among the columns that are not targets, those that name groups, and a note on those left out. */
 export function chooseInputs(table: Table, targets: readonly Column[], options: ColumnOptions, keepAll: boolean) {
   const categories = findColumns(table, options.categories);
   const offered = offeredColumns(table, options).filter((column) => !targets.includes(column));
-  const reasons = offered.map((column) =>
-    keepAll || categories.includes(column) ? undefined : whyUnusable(table, column),
-  );
+  const isText = targets.some((column) => column.kind === 'text' || categories.includes(column));
+  const task = options.task ?? (isText ? 'classify' : 'regress');
+  const time = options.time === undefined ? undefined : findColumn(table, options.time);
+  function reasonFor(column: Column): string | undefined {
+    if (keepAll || categories.includes(column) || (column === time && !isIdentifier(column))) return undefined;
+    if (!countsRows(column))
+      return whyUnusable(column) ?? (options.split !== 'rows' && namesGroups(column) ? GROUPS : undefined);
+    const usable = offered.filter((own) => own === column || !(whyUnusable(own) || countsRows(own)));
+    return isTrueInput(column, usable, targets, task === 'regress') ? undefined : (whyUnusable(column) ?? COUNTER);
+  }
+  const reasons = offered.map(reasonFor);
+  const groups =
+    options.group === undefined
+      ? offered.filter((_, index) => reasons[index] === GROUPS)
+      : [findColumn(table, options.group)];
   const inputs = offered.filter((_, index) => !reasons[index]);
   const notes = [...new Set(reasons)].flatMap((reason) => {
     const names = offered.filter((_, index) => reasons[index] === reason).map(({ name }) => name);
@@ -108,5 +158,5 @@ export function chooseInputs(table: Table, targets: readonly Column[], options: 
       table.columns.length === 1 ? ['Only one column was found: --delimiter sets what separates them.'] : notes;
     throw new InputError([`${table.source} has no column left to use as an input.`, ...hint].join(' '));
   }
-  return { inputs, categories, notes };
+  return { inputs, categories, groups, task, notes };
 }

@@ -59,6 +59,7 @@ export class TableBuilder {
   add(index: number, cell: unknown): void {
     const column = this.columns[index];
     const value = cell instanceof Date ? daysOf(cell) : cell;
+    if (cell instanceof Date && (value as number) > 1) column.hasDates = true;
     if (typeof value === 'number' && Number.isFinite(value)) column.addNumber(value);
     else if (value === null || Number.isNaN(value)) column.addText('');
     else if (typeof value === 'string') column.addText(value);

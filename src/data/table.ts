@@ -20,6 +20,8 @@ export interface NumberColumn extends Named {
   readonly values: Float64Array | Uint8Array;
   /** What stands in the cells that are no number. The other rows have the code -1. */
   readonly words?: Words;
+  /** Set where the source wrote dates, which the values count in days. */
+  readonly isDate?: boolean;
 }
 
 export interface TextColumn extends Named, Words {

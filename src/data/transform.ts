@@ -1,6 +1,7 @@
 /** Powers and logarithms of a column, each with its inverse. */
 import * as v from 'valibot';
 import { add, div, exp, type Formula, log, max, min, mul, sub } from '../core/formula.ts';
+import { figure } from '../core/words.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 
@@ -41,4 +42,17 @@ export function restored(transform: Transform, value: Formula, range: Range): Fo
     .sort((a, b) => a - b);
   const bounded = min(max(value, low), high);
   return add(origin, mul(unit, exp(power === 0 ? bounded : div(log(bounded), power))));
+}
+
+/** Such as "log(T)" or "(x + 2.5)^0.5". Its scale does not matter, and is left out. */
+export function describeTransform({ origin, unit, power }: Transform, name: string): string {
+  const shift = figure(Math.abs(origin), 4);
+  const base =
+    unit < 0
+      ? `${origin === 0 ? '' : `${figure(origin, 4)} `}-${origin === 0 ? '' : ' '}${name}`
+      : origin === 0
+        ? name
+        : `${name} ${origin < 0 ? '+' : '-'} ${shift}`;
+  if (power === 0) return `log(${base})`;
+  return `${base === name ? base : `(${base})`}^${figure(power)}`;
 }

@@ -2,7 +2,7 @@
 import { largest } from '../core/arrays.ts';
 import { counted, describeNetworks, figure } from '../core/words.ts';
 import { featuresOf, type InputEncoding, type NumberInput, type NumberTarget, targetNames } from '../data/encoding.ts';
-import type { Errors } from '../data/errors.ts';
+import type { Errors } from '../data/measures.ts';
 import type { Transform } from '../data/transform.ts';
 import type { ModelData } from '../model/model.ts';
 import { describeNetwork, liveWeights } from '../network/network.ts';

@@ -1,4 +1,5 @@
 /** JSON and JSON Lines. */
+
 import { InputError } from '../core/errors.ts';
 import { counted, quoted } from '../core/words.ts';
 import { LIMITS, tooLarge } from '../data/limits.ts';

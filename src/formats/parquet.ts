@@ -93,6 +93,7 @@ async function tableOf(file: ArrayBuffer, source: string, options: ReadOptions):
   for (const [index, field] of fields.entries()) {
     for await (const cells of cellsOf(file, metadata, field))
       for (const cell of cells) builder.add(index, cell ?? null);
+    if ('element' in field && field.element.logical_type?.type === 'TIMESTAMP') builder.columns[index].hasDates = true;
     if (builder.columns[index].rows !== rows)
       throw new InputError(
         `${source} has lists or missing pages in column ${quoted(field.name)}. Write it again without that column.`,

@@ -92,15 +92,24 @@ export interface Scratch {
 let shared: Pick<Scratch, 'kernels' | 'heap' | 'memory'> | undefined;
 let layouts = 0;
 
+const bound = (memory: WebAssembly.Memory) => ({
+  memory,
+  kernels: { ...matrixProgram()(memory), ...triangularProgram()(memory) },
+  heap: new Float64Array(memory.buffer),
+});
+
 /** Lays out matrices of these shapes. They last until the next call. */
 export function scratch(...shapes: (readonly [rows: number, columns: number])[]): Scratch {
   const plan = new MemoryPlan();
   const matrices = shapes.map(([rows, columns]) => new Padded(plan, rows, columns));
-  if (!shared || shared.heap.byteLength < plan.bytes) {
-    const memory = plan.allocate(shared?.memory);
-    const kernels = shared?.kernels ?? { ...matrixProgram()(memory), ...triangularProgram()(memory) };
-    shared = { memory, kernels, heap: new Float64Array(memory.buffer) };
-  }
+  if (!shared || shared.heap.byteLength < plan.bytes) shared = bound(plan.allocate(shared?.memory));
   const own = ++layouts;
   return { matrices, ...shared, isCurrent: () => own === layouts };
+}
+
+/** The same in a memory of its own, for work that pauses while others may use the thread's. */
+export function ownScratch(...shapes: (readonly [rows: number, columns: number])[]): Scratch {
+  const plan = new MemoryPlan();
+  const matrices = shapes.map(([rows, columns]) => new Padded(plan, rows, columns));
+  return { matrices, ...bound(plan.allocate()), isCurrent: () => true };
 }

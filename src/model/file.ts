@@ -2,11 +2,11 @@
 import * as v from 'valibot';
 import { InputError } from '../core/errors.ts';
 import { encodingSchema, features, outputWidth } from '../data/encoding.ts';
-import { outputCount, sizeOf, weightCount } from '../network/network.ts';
+import { denseLayers, outputCount, sizeOf, weightCount } from '../network/network.ts';
 import { networkSchema } from '../network/schema.ts';
 import { networksProblem } from './limits.ts';
 import { type ModelData, provenanceSchema } from './model.ts';
-import { uncertaintySchema, unpackRoot } from './uncertainty.ts';
+import { uncertaintySchema, unpackRoot, unpackSupports } from './uncertainty.ts';
 import { packedWeightsSchema, packWeights, unpackWeights } from './weights.ts';
 
 const FORMAT = 'tightfit-model';
@@ -19,6 +19,7 @@ const memberSchema = v.strictObject({
   network: networkSchema,
   weights: packedWeightsSchema,
   mix: v.optional(mixSchema),
+  plain: v.optional(v.literal(true)),
 });
 const fileSchema = v.strictObject({
   ...headSchema.entries,
@@ -29,7 +30,12 @@ const fileSchema = v.strictObject({
 });
 
 export function modelToJson({ encoding, provenance, members, uncertainty }: ModelData): object {
-  const packed = members.map(({ network, weights, mix }) => ({ network, weights: packWeights(weights), mix }));
+  const packed = members.map(({ network, weights, mix, plain }) => ({
+    network,
+    weights: packWeights(weights),
+    mix,
+    plain,
+  }));
   return { format: FORMAT, version: VERSION, encoding, provenance, members: packed, uncertainty };
 }
 
@@ -43,14 +49,18 @@ function readModel(json: unknown): ModelData {
   const inputs = features(encoding).length;
   const problem = networksProblem(parsed.output.members.map(({ network }) => network));
   if (problem) throw new Error(problem);
-  const members = parsed.output.members.map(({ network, weights, mix }) => {
+  const members = parsed.output.members.map(({ network, weights, ...rest }) => {
+    const { mix } = rest;
     const outputs = outputCount(network);
     const isMixable = mix?.every(({ length }) => length === outputs) ?? true;
     if (sizeOf(network.input) !== inputs || (mix?.length ?? outputs) !== outputWidth(encoding) || !isMixable)
       throw new Error("a network's sizes do not match the columns");
-    return { network, weights: unpackWeights(weights, weightCount(network)), ...(mix && { mix }) };
+    if (rest.plain && !parsed.output.members.every((own) => own.network.basis || denseLayers(own.network)))
+      throw new Error('only dense networks can read the inputs in two ways');
+    return { network, weights: unpackWeights(weights, weightCount(network)), ...rest };
   });
-  if (uncertainty) unpackRoot(uncertainty, encoding, members);
+  if (uncertainty?.basis === 'kernel') unpackSupports(uncertainty, encoding);
+  else if (uncertainty) unpackRoot(uncertainty, encoding, members);
   return { encoding, provenance, members, uncertainty };
 }
 

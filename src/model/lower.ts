@@ -1,6 +1,8 @@
 /** A model in the one form that prediction, derivatives, intervals and every export read. */
+
+import { indices } from '../core/arrays.ts';
 import { div, exp, type Formula, maxOver, mul, sub, sumOver, variable } from '../core/formula.ts';
-import { type Encoding, features, type Mapping, outputWidth, RAW, targetValue } from '../data/encoding.ts';
+import { type Encoding, features, type Mapping, outputWidth, RAW, targetValue, viewOf } from '../data/encoding.ts';
 import type { Member } from '../network/network.ts';
 import { type Stage, stagesOf } from '../network/stages.ts';
 
@@ -25,6 +27,35 @@ function probability(gain: number): Formula {
   return div(odds, sumOver(odds));
 }
 
+/** A first stage whose inputs now lie at these places among `count` features. */
+function rewired(stage: Stage, places: readonly number[], count: number): Stage {
+  if (stage.kind === 'kernel')
+    return { ...stage, inputs: stage.inputs.map((input) => ({ ...input, at: places[input.at] })) };
+  if (stage.kind === 'product') return { ...stage, terms: stage.terms.map((term) => term.map((at) => places[at])) };
+  const units = stage.units.map((unit) => {
+    const weights = new Float64Array(count);
+    for (const [at, weight] of unit.weights.entries()) weights[places[at]] = weight;
+    return { ...unit, weights };
+  });
+  return { ...stage, window: indices(count), units };
+}
+
+/** Where some members read an input with its transform and some without, it gives a feature of each kind. */
+function front({ encoding, members }: Predictive): Pick<Lowered, 'features' | 'members'> {
+  const stages = members.map(stagesOf);
+  if (members.every(({ plain }) => plain === members[0].plain))
+    return { features: features(viewOf(encoding, members[0])), members: stages };
+  const [all, plain] = [features(encoding), features(viewOf(encoding, { plain: true }))];
+  const usual = all.map((_, at) => at);
+  const places = plain.map((feature, at) =>
+    JSON.stringify(feature) === JSON.stringify(all[at]) ? at : all.push(feature) - 1,
+  );
+  return {
+    features: all,
+    members: stages.map((own, at) => own.with(0, rewired(own[0], members[at].plain ? places : usual, all.length))),
+  };
+}
+
 export function lower({ encoding, members }: Predictive): Lowered {
   const { output } = encoding;
   const formulas =
@@ -33,8 +64,7 @@ export function lower({ encoding, members }: Predictive): Lowered {
       : new Array<Formula>(outputWidth(encoding)).fill(probability(output.gain));
   return {
     inputs: encoding.inputs.length,
-    features: features(encoding),
-    members: members.map(stagesOf),
+    ...front({ encoding, members }),
     decode: formulas.map((formula, input) => ({ input, formula })),
   };
 }

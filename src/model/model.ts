@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Encoding } from '../data/encoding.ts';
-import { errorsSchema } from '../data/errors.ts';
+import { errorsSchema } from '../data/measures.ts';
 import type { Member } from '../network/network.ts';
 import type { Uncertainty } from './uncertainty.ts';
 

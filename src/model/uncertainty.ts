@@ -2,8 +2,10 @@ import * as v from 'valibot';
 import { indices, nonZero } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import type { Encoding } from '../data/encoding.ts';
+import { featureSpans } from '../data/spans.ts';
 import type { Matrix } from '../linalg/matrix.ts';
 import { type Member, placeLayers, sizeOf } from '../network/network.ts';
+import { profileNames } from '../network/profiles.ts';
 import { packedWeightsSchema, unpackWeights } from './weights.ts';
 
 /** The most weights whose covariance a model carries. It then takes 47 kB of the file. */
@@ -23,8 +25,8 @@ const calibrationSchema = v.strictObject({
 });
 export type Calibration = v.InferOutput<typeof calibrationSchema>;
 
-/** What a regression model needs to give prediction intervals. */
-export const uncertaintySchema = v.strictObject({
+/** Errors that follow the covariance of a network's weights. */
+const linearSchema = v.strictObject({
   /** Whose covariance is held: all live weights, or the first member's last layer. */
   basis: v.picklist(['all-weights', 'last-layer']),
   /** A triangular R, row by row, with RᵀR that covariance over the noise variance. */
@@ -36,13 +38,52 @@ export const uncertaintySchema = v.strictObject({
   rows: size,
   targets: v.array(calibrationSchema),
 });
+export type LinearUncertainty = v.InferOutput<typeof linearSchema>;
+
+/** A Cholesky factor of so many takes a fraction of a second. */
+const MOST_CENTRES = 2000;
+
+/** Errors that follow the distance from the rows. */
+const kernelSchema = v.strictObject({
+  basis: v.literal('kernel'),
+  /** The number of held-out errors that the intervals were calibrated on. */
+  rows: size,
+  /** The distance is the variance of a Gaussian process, to this power. */
+  power: size,
+  /** How many of the rows it knows, and their values, column by column. */
+  size: v.pipe(size, v.integer(), v.minValue(1), v.maxValue(MOST_CENTRES)),
+  centres: packedWeightsSchema,
+  shapes: v.array(
+    v.strictObject({
+      profile: v.picklist(profileNames),
+      steepness: v.array(finite),
+      shares: v.array(finite),
+      noise: packedWeightsSchema,
+    }),
+  ),
+  /** The square of a row's error is `flat` + `gain` · distance, times the square of the band at its output. */
+  targets: v.array(
+    v.strictObject({
+      shape: size,
+      flat: size,
+      gain: size,
+      usual: size,
+      bands: calibrationSchema.entries.noise,
+      quantiles: calibrationSchema.entries.quantiles,
+    }),
+  ),
+});
+export type KernelUncertainty = v.InferOutput<typeof kernelSchema>;
+
+/** What a regression model needs to give prediction intervals. */
+export const uncertaintySchema = v.variant('basis', [linearSchema, kernelSchema]);
 export type Uncertainty = v.InferOutput<typeof uncertaintySchema>;
 
 export const lastLayer = ({ network }: Member) =>
   placeLayers(network).findLast(({ layer }) => layer.kind !== 'dropout') ?? placeLayers(network)[0];
 
 /** What the covariance is over: the live weights, or evenly spaced inputs of the last layer and then its bias. */
-export function basisOf(member: Member, basis: Uncertainty['basis']): { kept: Int32Array; size: number } {
+export function basisOf(member: Member, basis: LinearUncertainty['basis']): { kept: Int32Array; size: number } {
   if (basis === 'all-weights') {
     const kept = nonZero(member.weights);
     return { kept, size: kept.length };
@@ -52,9 +93,12 @@ export function basisOf(member: Member, basis: Uncertainty['basis']): { kept: In
   return { kept: indices(count).map((i) => Math.floor((i * inputs) / count)), size: count + 1 };
 }
 
+const damaged = (cause: unknown) =>
+  new InputError('its intervals are damaged, or belong to another network', { cause });
+
 /** Throws unless the uncertainty belongs to a model of this shape. */
 export function unpackRoot(
-  { basis, root, targets }: Uncertainty,
+  { basis, root, targets }: LinearUncertainty,
   { output }: Encoding,
   [first]: readonly Member[],
 ): Matrix {
@@ -64,6 +108,22 @@ export function unpackRoot(
       throw new Error('wrong shape');
     return { rows: size, columns: size, data: unpackWeights(root, size ** 2) };
   } catch (cause) {
-    throw new InputError('its intervals are damaged, or belong to another network', { cause });
+    throw damaged(cause);
+  }
+}
+
+/** Throws unless the uncertainty belongs to a model with these columns. */
+export function unpackSupports({ size, centres, shapes, targets }: KernelUncertainty, encoding: Encoding) {
+  const { length } = featureSpans(encoding);
+  try {
+    const fits = shapes.every(({ steepness, shares }) => steepness.length === length && shares.length === length);
+    const isWhole = encoding.output.task === 'regress' && encoding.output.targets.length === targets.length;
+    if (!fits || !isWhole || length === 0 || !targets.every(({ shape }) => shapes[shape]))
+      throw new Error('wrong shape');
+    const values = unpackWeights(centres, size * length);
+    const points = Array.from({ length }, (_, at) => values.subarray(at * size, (at + 1) * size));
+    return shapes.map(({ noise, ...shape }) => ({ shape, centres: points, noise: unpackWeights(noise, size) }));
+  } catch (cause) {
+    throw damaged(cause);
   }
 }

@@ -83,6 +83,8 @@ export interface Member {
   readonly weights: Float64Array;
   /** For each output of the model, what each of the network's counts in it. Absent where they are the same. */
   readonly mix?: readonly (readonly number[])[];
+  /** Set where it reads the inputs without their transforms, which would bend a straight ridge. */
+  readonly plain?: true;
 }
 
 /** A layer in its place. Weight `i` of unit `u` is at `offset + u * (fanIn + 1) + i`, and `i = fanIn` is the bias. */

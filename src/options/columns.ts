@@ -2,10 +2,18 @@ import { choice, column, columns, type ValuesOf } from './option.ts';
 
 /** Which columns play which part. */
 export const columnOptions = {
-  target: columns('columns to predict, by name or position from 1 (default: the last)'),
+  target: columns(
+    'columns to predict, by name, pattern such as y*, position from 1 or range such as 5-9 (default: the last)',
+  ),
   ignore: columns('columns to leave out'),
   categories: columns('columns that hold categories, even where they look like numbers'),
   weight: column('a column that says how many rows each row stands for'),
+  group: column('hold out whole groups of this column, which is no input'),
+  time: column('hold out the latest rows by this column'),
+  split: choice("rows: the model will meet only settings like the table's, so hold out single rows (default: auto)", [
+    'auto',
+    'rows',
+  ]),
   task: choice('text targets classify and numeric ones regress, unless set', ['regress', 'classify']),
 };
 export type ColumnOptions = ValuesOf<typeof columnOptions>;

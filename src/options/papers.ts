@@ -65,6 +65,7 @@ const readBy: Partial<Record<string, readonly string[]>> = {
   perturb: ['nrae'],
   goal: ['auto'],
   tolerance: ['auto'],
+  log: ['auto'],
 };
 
 /** The second of each pair would override the first. */

@@ -1,6 +1,6 @@
 import { lossNames } from '../criteria/losses/index.ts';
 import { activationNames } from '../network/activations.ts';
-import { choice, positive, sizes, toggle, whole } from './option.ts';
+import { choice, columns, positive, sizes, toggle, whole } from './option.ts';
 
 /** What to fit, and how hard to try. */
 export const searchOptions = {
@@ -10,6 +10,8 @@ export const searchOptions = {
   goal: choice('which error to make small', ['average', 'worst', 'robust']),
   relative: toggle('measure error, and the tolerance, as a share of the target'),
   tolerance: positive("find the smallest network whose worst error is within this, in the target's units"),
+  log: columns('take logarithms of these columns'),
+  transform: choice('powers and logarithms of columns are learnt, unless this is none', ['auto', 'none']),
   effort: choice('budget, counted in work', ['quick', 'normal', 'thorough']),
   seed: whole('seed of the random numbers (default: 0)', 0),
 };

@@ -1,8 +1,8 @@
 /** What each input does to the prediction. */
 import { areaY, barX, dot, type Markish, type PlotOptions, ruleX } from '@observablehq/plot';
+import type { Sensitivity } from '../analysis/sensitivity.ts';
 import { indices, quantile, sum } from '../core/arrays.ts';
-import { sampleOf } from '../trust/sample.ts';
-import type { Sensitivity } from '../trust/sensitivity.ts';
+import { sampleOf } from '../uncertainty/sample.ts';
 import { axis, BLUE, clipped, colourOf, FRAME, GREY } from './marks.ts';
 import { curveOf, inputAxis, span } from './shape.ts';
 import { outputsOf, type View } from './view.ts';

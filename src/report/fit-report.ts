@@ -1,5 +1,6 @@
 /** The page that `--report` writes. */
 import type { PlotOptions } from '@observablehq/plot';
+import { rankInputs, type Sensitivity } from '../analysis/sensitivity.ts';
 import { indices } from '../core/arrays.ts';
 import { counted, quoted } from '../core/words.ts';
 import { targetNames } from '../data/encoding.ts';
@@ -8,7 +9,6 @@ import type { ModelData } from '../model/model.ts';
 import type { Recipe } from '../options/fit.ts';
 import type { Diagnosis } from '../training/diagnostics/diagnose.ts';
 import type { TracePoint } from '../training/trainer.ts';
-import { rankInputs, type Sensitivity } from '../trust/sensitivity.ts';
 import { calibrationPlot, classTable, MOST_CLASSES, matrixPlot } from './confusion.ts';
 import { effectPlots, rankingPlot } from './effects.ts';
 import { agreementPlot, coveragePlot, errorMap, histogramPlot, residualPlot } from './errors.ts';

@@ -1,6 +1,6 @@
 /** One fit of a sweep, and what comes of it. Both are plain JSON, checked wherever they arrive. */
 import * as v from 'valibot';
-import { errorsSchema } from '../data/errors.ts';
+import { errorsSchema } from '../data/measures.ts';
 import { recipeOptions } from '../options/fit.ts';
 import { readOptions } from '../options/read.ts';
 import { runOptions } from '../options/run.ts';

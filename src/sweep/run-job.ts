@@ -1,11 +1,13 @@
 import { fitOn } from '../api/fit.ts';
-import { indices, sum } from '../core/arrays.ts';
+import { sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
 import { counted } from '../core/words.ts';
-import { measureErrors } from '../data/errors.ts';
 import { rawInputs, rawTargets } from '../data/match.ts';
+import { measureErrors } from '../data/measures.ts';
+import { prepare } from '../data/prepare.ts';
 import { chooseTargets, findColumn } from '../data/roles.ts';
+import { describeSplit } from '../data/split/find.ts';
 import type { Table } from '../data/table.ts';
 import { usableRows, weightsIn } from '../data/usable-rows.ts';
 import type { Platform } from '../engine/threads/platform.ts';
@@ -16,15 +18,16 @@ import type { Job, Outcome } from './job.ts';
 const FEWEST_ROWS = 4;
 
 /** Every setting and seed gets the same folds, so that their scores differ only through them. */
-function split(table: Table, { index, count }: NonNullable<Job['fold']>): { training: Table; heldOut: Table } {
-  if (table.rows < Math.max(count, FEWEST_ROWS))
+function split(table: Table, settings: FitSettings, { index, count }: NonNullable<Job['fold']>) {
+  const splitter = table.rows < FEWEST_ROWS ? undefined : prepare(table, settings).splitter();
+  const folds = splitter?.folds(new Random(0), count) ?? [];
+  if (folds.length < count) {
+    const pieces = splitter && splitter.factors.length > 1 ? ` ${describeSplit(splitter)}` : '';
     throw new InputError(
-      `${table.source} has ${counted(table.rows, 'row')}, too few for ${count} folds. Add rows, or lower "folds".`,
+      `${table.source} has ${counted(table.rows, 'row')}, too few for ${count} folds.${pieces} Add rows, or lower "folds".`,
     );
-  const places = new Random(0).shuffle(indices(table.rows));
-  const part = (held: boolean) =>
-    table.take(indices(table.rows).filter((row) => (places[row] % count === index) === held));
-  return { training: part(false), heldOut: part(true) };
+  }
+  return { training: table.take(folds[index].rest), heldOut: table.take(folds[index].held) };
 }
 
 /** One fit on one thread. */
@@ -39,7 +42,11 @@ export async function runJob(
     return { kind: 'model', text: JSON.stringify(model), notes: [...summary.notes] };
   }
   const weightOf = (rows: Table) => (settings.weight === undefined ? undefined : findColumn(rows, settings.weight));
-  const { training, heldOut } = split(usableRows(table, chooseTargets(table, settings), weightOf(table)).table, fold);
+  const { training, heldOut } = split(
+    usableRows(table, chooseTargets(table, settings), weightOf(table)).table,
+    settings,
+    fold,
+  );
   const { model, summary } = await fit(training);
   const { encoding } = model.data;
   const weight = weightOf(heldOut);

@@ -3,6 +3,7 @@ import type { Stop } from '../core/stop.ts';
 import type { Encoding } from '../data/encoding.ts';
 import type { Prepared } from '../data/prepare.ts';
 import type { Pool } from '../engine/threads/pool.ts';
+import type { Uncertainty } from '../model/uncertainty.ts';
 import type { Member } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 
@@ -40,11 +41,17 @@ export interface Trained {
   /** The members' outputs on all training rows, where the trainer has them more cheaply than prediction would. */
   readonly fittedOutputs?: Float64Array;
   readonly heldOut?: HeldOut;
-  /** The share of the rows that the networks behind `heldOut` lacked, and the members have learnt from. */
-  readonly shareAdded?: number;
-  /** A linear fit's outputs for the same held-out rows. */
-  readonly linearOutputs?: Float64Array;
-  /** Rows that a robust fit gave almost no weight. */
+  /** How those rows were chosen, as a sentence. */
+  readonly split?: string;
+  /** Where whole pieces of the table were held out: single rows of the other pieces. */
+  readonly known?: HeldOut;
+  /** The latest rows, from a fit to the earlier ones. */
+  readonly latest?: HeldOut;
+  /** A linear fit's outputs for the rows of `heldOut`. */
+  readonly linear?: HeldOut;
+  /** Where the trainer has measured it. */
+  readonly uncertainty?: Uncertainty;
+  /** Rows that the fit left out. */
   readonly discounted?: Int32Array;
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { loadModel } from '../../src/api/model.ts';
 import { resultOf } from '../../src/api/result.ts';
+import { largeAuto, wantsLarge } from '../../src/auto/large/auto.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { Random } from '../../src/core/random.ts';
 import { prepare } from '../../src/data/prepare.ts';
@@ -11,7 +12,6 @@ import { connectedWeights, weightCount } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
 import { recipeOptions } from '../../src/options/fit.ts';
 import { checkOptions } from '../../src/options/option.ts';
-import { largeAuto, wantsLarge } from '../../src/strategy/large/auto.ts';
 import { calibrated } from '../../src/training/calibrate.ts';
 import { principalComponents } from '../../src/training/minibatch/pca.ts';
 import { times } from '../support/cli.ts';

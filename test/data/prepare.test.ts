@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { parseTable } from '../../src/api/read.ts';
 import { encode } from '../../src/data/encode.ts';
-import { measureErrors } from '../../src/data/errors.ts';
 import { rawInputs, rawTargets, unseenCategories } from '../../src/data/match.ts';
+import { measureErrors } from '../../src/data/measures.ts';
 import { csv, times } from '../support/cli.ts';
 import { prepared } from './support.ts';
 

@@ -6,7 +6,7 @@ import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { Cholesky } from '../../src/linalg/cholesky.ts';
 import { multiply, timesVector, transpose } from '../../src/linalg/matrix.ts';
 import { denseNetwork } from '../../src/network/network.ts';
-import { estimateUncertainty } from '../../src/trust/estimate.ts';
+import { estimateUncertainty } from '../../src/uncertainty/estimate.ts';
 import { times } from '../support/cli.ts';
 import { mixedModel, modelData, numberInput, plainModel, randomMember, regress } from './models.ts';
 

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
+import { rawJacobian } from '../../src/analysis/jacobian.ts';
+import { rankInputs } from '../../src/analysis/sensitivity.ts';
 import { Random } from '../../src/core/random.ts';
 import { predictColumns } from '../../src/engine/predict/columns.ts';
+import { Tape } from '../../src/engine/predict/tape.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { stagesOf } from '../../src/network/stages.ts';
-import { rawJacobian } from '../../src/trust/jacobian.ts';
-import { rankInputs } from '../../src/trust/sensitivity.ts';
-import { Tape } from '../../src/trust/tape.ts';
 import { times } from '../support/cli.ts';
 import { differences, gap, normals, numericalGradient } from '../support/reference.ts';
 import { classify, mixedModel, plainForward, plainModel, randomMember, regress } from './models.ts';

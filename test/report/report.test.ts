@@ -12,7 +12,6 @@ import { spreadWeights } from '../../src/network/initialise.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
 import { cloud } from '../../src/report/marks.ts';
-import { html } from '../../src/report/page.ts';
 import { svg } from '../../src/report/svg.ts';
 import { csv, times, workspace } from '../support/cli.ts';
 

@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest';
+import { behindKnots, placeKnots, throughKnots } from '../../src/auto/candidates/knots.ts';
 import { Random } from '../../src/core/random.ts';
 import { datasetOf } from '../../src/data/dataset.ts';
+import { neighbourTree } from '../../src/data/neighbours.ts';
 import { multiply, transpose } from '../../src/linalg/matrix.ts';
 import { SubsetRegression } from '../../src/linalg/subset.ts';
 import { denseNetwork } from '../../src/network/network.ts';
-import { behindKnots, placeKnots, throughKnots } from '../../src/strategy/committee/knots.ts';
-import { makeFolds } from '../../src/strategy/folds.ts';
-import { gapsBetween, wildness } from '../../src/strategy/search/gaps.ts';
-import { neighbourTree } from '../../src/strategy/search/neighbours.ts';
+import { gapsBetween, wildness } from '../../src/training/newton/gaps.ts';
 import { times } from '../support/cli.ts';
 import { allOutputs, gap, problemFor } from '../support/reference.ts';
 

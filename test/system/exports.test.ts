@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { rawJacobian } from '../../src/analysis/jacobian.ts';
 import { exportModel } from '../../src/api/export.ts';
-import { rawJacobian } from '../../src/trust/jacobian.ts';
 import { times, workspace } from '../support/cli.ts';
 import {
   blendModel,

@@ -1,3 +1,4 @@
+import type { Dataset } from '../../data/dataset.ts';
 import { type Member, sizeOf } from '../../network/network.ts';
 import { type Stage, stagesOf } from '../../network/stages.ts';
 import { MemoryPlan } from '../../wasm/program.ts';
@@ -68,4 +69,12 @@ export function meanOutputs(members: readonly Member[], x: ArrayLike<number>, ro
     runner.run(count, means, first);
   }
   return means;
+}
+
+export const outputsOf = (member: Member, { x, rows }: Pick<Dataset, 'x' | 'rows'>): Float64Array =>
+  meanOutputs([member], x, rows);
+
+/** The values of a member's basis layer, row by row. */
+export function basisOutputs({ network, weights }: Member, data: Pick<Dataset, 'x' | 'rows'>): Float64Array {
+  return outputsOf({ network: { ...network, layers: [] }, weights }, data);
 }

@@ -1,12 +1,10 @@
 /** The images, scaled, coded and split as `fit` would for the same settings. */
 import { sum } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
-import { Random } from '../../core/random.ts';
 import { counted } from '../../core/words.ts';
 import type { Dataset } from '../../data/dataset.ts';
 import { encode } from '../../data/encode.ts';
-import { holdOut } from '../../data/hold-out.ts';
-import { type Prepared, prepare } from '../../data/prepare.ts';
+import { type Prepared, prepare, validationSplit } from '../../data/prepare.ts';
 import { meanOutputs } from '../../engine/predict/predictor.ts';
 import type { Network } from '../../network/network.ts';
 import { batchProblem, signedClasses } from '../../training/minibatch/problem.ts';
@@ -55,7 +53,7 @@ export async function setUp({ seed }: Bench, { training, test }: Digits, given: 
   const encoding = encodingFor(training, settings);
   const { network, data, member } = await batchProblem({ ...training, encoding }, settings, networkDefaults(settings));
   const all = signedClasses(data);
-  const split = holdOut(all, settings.validation ?? 0, new Random(seed));
+  const split = validationSplit(training, all, settings.validation, seed);
   const unseen = encode(encoding, test.examples, { single: true });
   return {
     settings,

@@ -4,29 +4,18 @@ import { Random } from '../../core/random.ts';
 import { squared } from '../../criteria/losses/squared.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import { wasmEngine } from '../../engine/batch/wasm/engine.ts';
-import { type Matrix, multiply, rowOf, transpose, transposeTimesVector } from '../../linalg/matrix.ts';
-import { addScaled, dot, norm, scaled } from '../../linalg/vector.ts';
+import { multiply, rowOf, transpose, transposeTimesVector } from '../../linalg/matrix.ts';
+import { principalDirections } from '../../linalg/principal.ts';
+import { dot, norm, scaled } from '../../linalg/vector.ts';
 import { denseNetwork, type Member } from '../../network/network.ts';
 import { momentumRule } from '../../updates/momentum.ts';
 
 /** The directions are found from a sample of about this many numbers. */
 const SAMPLE_SIZE = 6e6;
-const ITERATIONS = 10;
-
-/** Gram-Schmidt, in place. A row that adds no direction becomes 0. */
-function orthonormalRows(matrix: Matrix): Matrix {
-  for (let i = 0; i < matrix.rows; i++) {
-    let row = rowOf(matrix, i);
-    const before = norm(row);
-    for (let j = 0; j < i; j++) row = addScaled(row, -dot(row, rowOf(matrix, j)), rowOf(matrix, j));
-    rowOf(matrix, i).set(scaled(row, norm(row) > 1e-9 * before ? 1 / norm(row) : 0));
-  }
-  return matrix;
-}
 
 /**
- * By orthogonal iteration, which needs no covariance matrix. The components share one scale, at which their mean
- * variance is the square of `deviation`. `explained` is the share of the variance that they keep.
+ * The components share one scale, at which their mean variance is the square of `deviation`. `explained` is the share
+ * of the variance that they keep.
  */
 export function principalComponents(data: Dataset, count: number, deviation = 1): Member & { explained: number } {
   const { inputs } = data;
@@ -36,12 +25,9 @@ export function principalComponents(data: Dataset, count: number, deviation = 1)
   const sample = { rows, columns: inputs, data: new Float64Array(x) };
   const mean = transposeTimesVector(sample, new Float64Array(rows).fill(1 / rows));
   for (let i = 0; i < x.length; i++) sample.data[i] -= mean[i % inputs];
-  const byColumn = transpose(sample);
 
-  const start = Float64Array.from({ length: count * inputs }, () => random.normal());
-  let directions: Matrix = { rows: count, columns: inputs, data: start };
-  for (let i = 0; i < ITERATIONS; i++) directions = orthonormalRows(multiply(multiply(directions, byColumn), sample));
-  const kept = norm(multiply(directions, byColumn).data) ** 2;
+  const directions = principalDirections(sample, count, random);
+  const kept = norm(multiply(directions, transpose(sample)).data) ** 2;
 
   const weights = new Float64Array(count * (inputs + 1));
   for (let unit = 0; unit < count; unit++) {

@@ -1,11 +1,9 @@
 import { pick } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
-import { Random } from '../../core/random.ts';
 import { counted, figure } from '../../core/words.ts';
 import { losses } from '../../criteria/losses/index.ts';
 import { encode } from '../../data/encode.ts';
-import { holdOut } from '../../data/hold-out.ts';
-import type { Prepared } from '../../data/prepare.ts';
+import { type Prepared, validationSplit } from '../../data/prepare.ts';
 import { flat, type Member } from '../../network/network.ts';
 import { flagOf } from '../../options/option.ts';
 import { lossNameOf } from '../../options/papers.ts';
@@ -40,7 +38,7 @@ export const paperMethod: Trainer = async (prepared, recipe, context) => {
   const encoding = context.start ? prepared.encoding : encodingFor(prepared, settings);
   const problem = await problemOf({ ...prepared, encoding }, settings, context.start);
   const rows = signsClasses(settings, encoding, problem.network) ? signedClasses(problem.data) : problem.data;
-  const split = holdOut(rows, settings.validation ?? 0, new Random(settings.seed ?? 0));
+  const split = validationSplit(prepared, rows, settings.validation, settings.seed);
   const [data, validation] = [split?.training ?? rows, split?.validation];
   const lossName = lossNameOf(settings, encoding.output.task);
 

@@ -1,20 +1,23 @@
-import { quantile } from '../../core/arrays.ts';
+import { joined, quantile } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Monitor } from '../../core/monitor.ts';
 import { Random } from '../../core/random.ts';
 import type { Stop } from '../../core/stop.ts';
 import { counted, figure } from '../../core/words.ts';
 import { type LossName, losses } from '../../criteria/losses/index.ts';
-import { type Dataset, withTarget } from '../../data/dataset.ts';
+import { type Dataset, someRows, withTarget } from '../../data/dataset.ts';
 import type { Encoding } from '../../data/encoding.ts';
-import { holdOut } from '../../data/hold-out.ts';
+import { pointsBetween } from '../../data/region.ts';
+import { featureSpans, numericFeatures } from '../../data/spans.ts';
+import { type Fold, splitBy } from '../../data/split/splitter.ts';
 import type { Pool } from '../../engine/threads/pool.ts';
 import type { Task } from '../../engine/threads/task.ts';
-import { liveWeights, type Member } from '../../network/network.ts';
+import { liveWeights, type Member, outputCount, placeLayers, sizeOf } from '../../network/network.ts';
 import { sideBySide } from '../../network/side-by-side.ts';
 import type { PruneSettings } from '../../options/prune.ts';
 import type { Context } from '../trainer.ts';
 import { takenApart } from './apart.ts';
+import { withFewerUnits } from './basis.ts';
 import { withoutDeadUnits } from './dead-units.ts';
 import { gradualPruning } from './gradual.ts';
 import { fixedWeights } from './large/cut.ts';
@@ -26,11 +29,17 @@ export interface Pruning extends PruneSettings {
   readonly encoding: Encoding;
   readonly data: Dataset;
   readonly loss: LossName;
+  /** The rows that gradual pruning validates on. */
+  readonly fold?: Fold;
   /** The model has discounted outliers, and retraining must do so too. */
   readonly robust?: boolean;
+  /** The mean square of the model's error, in scaled units, which says how much of a basis layer is worth keeping. */
+  readonly error: number;
 }
 
-const VALIDATION_SHARE = 0.2;
+/** What a member is retrained on. */
+export type RowsFor = (member: Member) => Dataset;
+
 /** A squared error this many times the median is three deviations of Gaussian noise. */
 const OUTLIER = 20;
 
@@ -46,12 +55,39 @@ interface Surroundings {
   readonly onRound?: (done: number) => void;
 }
 
+/** Fewer units may add this share to the mean square of the error. */
+const ALLOWANCE = 0.02;
+const POINTS = 1000;
+
+function pruneBasis(member: Member, { data, encoding, error, keep, critical }: Pruning): Member {
+  const { network, weights } = member;
+  const units = sizeOf(placeLayers(network)[0].input);
+  const rows = someRows(data, POINTS);
+  const between = pointsBetween(data, {
+    count: POINTS,
+    random: new Random(0),
+    free: numericFeatures(featureSpans(encoding)),
+  });
+  const points = { x: joined([rows.x, between]), rows: rows.rows + POINTS };
+  // Beside its units, a layer has weights that stay.
+  const perUnit = outputCount(network) + (network.basis?.kind === 'kernel' ? data.inputs : 0);
+  const staying = weights.length - perUnit * units;
+  const most = keep === undefined ? units : Math.max(1, Math.floor((keep * liveWeights([member]) - staying) / perUnit));
+  const enough = keep === undefined && critical === undefined ? ALLOWANCE * error : 0;
+  return withFewerUnits(member, points, { units: most, enough, gain: ((critical ?? 0) ** 2 * error) / data.rows });
+}
+
+/** With the member's place in its model. */
+const tidied = (member: Member, pruned: Member): Member =>
+  pruned.network.basis ? pruned : { ...member, ...withoutDeadUnits(pruned) };
+
 async function pruneMember(
   member: Member,
   pruning: Pruning,
   { monitor, pool, onRound }: Surroundings,
 ): Promise<Member> {
   if (monitor.interruption) return member;
+  if (member.network.basis) return pruneBasis(member, pruning);
   const { encoding, epochs, keep, critical, seed = 0 } = pruning;
   const loss = losses[pruning.loss];
   const { network, weights } = member;
@@ -72,7 +108,7 @@ async function pruneMember(
   if (critical !== undefined)
     return { network, weights: await statisticalPruning(await prunerOn(data), weights, critical, true) };
 
-  const split = holdOut(data, pruning.validation ?? VALIDATION_SHARE, new Random(seed));
+  const split = splitBy(data, pruning.fold);
   if (!split)
     throw new InputError(`${counted(data.rows, 'row')} leave too few to validate on. Use --critical 2, or --keep.`);
   const pruner = await prunerOn(split.training);
@@ -91,27 +127,28 @@ function reasonOf({ keep, critical }: PruneSettings): string {
 
 export const pruneTask: Task<{ member: Member; pruning: Pruning }, Member> = {
   name: 'prune-member',
-  run: async ({ member, pruning }, monitor) => withoutDeadUnits(await pruneMember(member, pruning, { monitor })),
+  run: async ({ member, pruning }, monitor) => tidied(member, await pruneMember(member, pruning, { monitor })),
 };
 
 /** Prunes each of a model's networks on its own, or each target's part of its one network. */
 export async function pruneMembers(
   given: readonly Member[],
-  pruning: Pruning,
+  pruning: Omit<Pruning, 'data'>,
+  rowsFor: RowsFor,
   { monitor, pool }: Context,
 ): Promise<{ members: Member[]; stop: Stop }> {
   const parts = given.length === 1 && pruning.loss === 'squared' ? takenApart(given[0]) : undefined;
   const jobs =
-    parts?.map((member, j) => ({ member, pruning: { ...pruning, data: withTarget(pruning.data, j) } })) ??
-    given.map((member) => ({ member, pruning }));
+    parts?.map((member, j) => ({ member, pruning: { ...pruning, data: withTarget(rowsFor(given[0]), j) } })) ??
+    given.map((member) => ({ member, pruning: { ...pruning, data: rowsFor(member) } }));
   const onRound = (fraction: number) => monitor.report({ stage: 'Pruning', fraction });
   let done = 0;
   // A lone network keeps the threads for its own retraining.
   const pruned =
     jobs.length > 1
       ? await pool.map(pruneTask, jobs, () => onRound(++done / jobs.length))
-      : [withoutDeadUnits(await pruneMember(given[0], pruning, { monitor, pool, onRound }))];
-  const members = parts ? [sideBySide(pruned)] : pruned;
+      : [tidied(given[0], await pruneMember(given[0], jobs[0].pruning, { monitor, pool, onRound }))];
+  const members = parts ? [{ ...given[0], ...sideBySide(pruned) }] : pruned;
   const [before, after] = [given, members].map(liveWeights);
   const message = `removed ${before - after} of ${counted(before, 'weight')}, ${reasonOf(pruning)}.`;
   return { members, stop: monitor.interruption ?? { code: pruning.keep ? 'target-reached' : 'converged', message } };

@@ -1,5 +1,7 @@
-/** Pruning by the Wald statistic under the whole curvature, with Levenberg-Marquardt to retrain. */
-import { argMax, nonZero, pick } from '../../core/arrays.ts';
+/** Pruning by the Wald statistic under the whole curvature, with the Newton fit to retrain. */
+
+import { policy } from '../../auto/policy.ts';
+import { argMax, nonZero, pick, quantile } from '../../core/arrays.ts';
 import { mean } from '../../criteria/mean.ts';
 import { type Dataset, totalWeight } from '../../data/dataset.ts';
 import { DenseEngine } from '../../engine/dense/engine.ts';
@@ -8,17 +10,16 @@ import { Cholesky } from '../../linalg/cholesky.ts';
 import { dot, scaled } from '../../linalg/vector.ts';
 import { weightCount } from '../../network/network.ts';
 import { decayed } from '../../optimize/decayed.ts';
-import { minimise, type Outcome } from '../../optimize/driver.ts';
 import { levenbergMarquardt } from '../../optimize/levenberg-marquardt.ts';
 import { restricted } from '../../optimize/restricted.ts';
-import { afterSteps, stalled } from '../../optimize/stop-rules.ts';
-import { decayGroups, weighEvidence } from '../evidence.ts';
+import { Descender, type Start } from '../newton/descend.ts';
+import { decayGroups, weighEvidence } from '../newton/evidence.ts';
+import { newtonWork } from '../newton/work.ts';
 import { clearDeadUnits } from './dead-units.ts';
 import type { Cut, Pruner, PrunerSetup } from './pruner.ts';
 import { Surgeon } from './surgeon.ts';
 
-const RETRAINING_STEPS = 100;
-const STEPS_PER_DECAY = 10;
+const STEPS_PER_POINT = 16;
 const EVIDENCE_UPDATES = 2;
 /** The linearisation is renewed once the loss is this far above what it foresaw, in units of log-likelihood. */
 const SURPRISE = 5;
@@ -27,13 +28,17 @@ export class WaldPruner implements Pruner {
   /** A larger zc cuts all that a smaller one did, so refusals seldom end. */
   readonly gradual = { patience: 4 };
   private readonly objectives = new Map<Dataset, NetworkObjective>();
-  private readonly objective: NetworkObjective;
+  private readonly descender: Descender;
   /** For weights whose removal was tried and undone, the z that it showed. */
   private readonly provenZ: Float64Array;
 
   constructor(private readonly setup: PrunerSetup) {
-    this.objective = this.objectiveOn(setup.data);
+    this.descender = new Descender(setup, setup.monitor);
     this.provenZ = new Float64Array(weightCount(setup.network));
+  }
+
+  private get objective(): NetworkObjective {
+    return this.descender.objectiveOf(this.setup);
   }
 
   private objectiveOn(data: Dataset): NetworkObjective {
@@ -58,23 +63,21 @@ export class WaldPruner implements Pruner {
     return { decay, unit };
   }
 
-  private async descend(weights: Float64Array, decay: Float64Array, steps: number): Promise<Outcome> {
-    const live = nonZero(weights);
-    const objective = restricted(decayed(this.objective, decay), live, weights.length);
-    const until = [afterSteps(steps), stalled(1e-4, 3)];
-    const descent = { objective, optimizer: levenbergMarquardt(), until, monitor: this.setup.monitor };
-    const outcome = await minimise({ ...descent, start: pick(weights, live) });
-    return { ...outcome, weights: objective.expand(outcome.weights) };
-  }
-
-  /** Short descents, with the decay tuned between them, for as long as they have somewhere to go. */
-  async retrain(weights: Float64Array): Promise<Float64Array> {
-    for (let left = this.setup.epochs ?? RETRAINING_STEPS; left > 0; left -= STEPS_PER_DECAY) {
-      const descent = await this.descend(weights, this.weigh(weights).decay, Math.min(left, STEPS_PER_DECAY));
-      weights = descent.weights;
-      if (descent.steps < STEPS_PER_DECAY) break;
+  async retrain(
+    weights: Float64Array,
+    _thorough?: boolean,
+    onPoint?: (weights: Float64Array) => void,
+  ): Promise<Float64Array> {
+    const { network, data, epochs = policy.newton.steps } = this.setup;
+    let point: Start = { network, weights, decay: [quantile(this.weigh(weights).decay, 0.5)] };
+    for (let left = epochs; left > 0; left -= STEPS_PER_POINT) {
+      const work = Math.min(left, STEPS_PER_POINT) * newtonWork(network, data);
+      const next = await this.descender.descend(point, { work, stall: policy.newton.stall / 30, keepsZeros: true });
+      point = next;
+      onPoint?.(next.weights);
+      if (next.settled) break;
     }
-    return weights;
+    return point.weights;
   }
 
   async cut(weights: Float64Array, limits: Cut): Promise<Float64Array> {
@@ -84,7 +87,14 @@ export class WaldPruner implements Pruner {
       const before = decayed(this.objective, decay).value(weights);
       const operation = this.operate(weights, decay, unit, limits);
       if (operation.removed.length === 0) break;
-      const after = await this.descend(clearDeadUnits({ network, weights: operation.weights }), decay, STEPS_PER_DECAY);
+      const cleared = clearDeadUnits({ network, weights: operation.weights });
+      const after = await this.descender.settle(
+        decayed(this.objective, decay),
+        cleared,
+        STEPS_PER_POINT / 2,
+        levenbergMarquardt(),
+        nonZero(cleared),
+      );
       const rise = (after.value - before) / unit;
       // Saturated units hide their curvature, so a vital weight can have a small z. The likelihood ratio then shows it.
       if (rise <= operation.rise + SURPRISE) weights = after.weights;

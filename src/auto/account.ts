@@ -1,0 +1,189 @@
+/** What the contests' held-out rows say of the model: its errors, its intervals, and why the fit ended. */
+
+import { argMax, indices, largest, sum } from '../core/arrays.ts';
+import { evenSample } from '../core/scattered.ts';
+import type { Stop } from '../core/stop.ts';
+import { counted, listed } from '../core/words.ts';
+import { FEWEST_TO_COMPARE } from '../data/absurd.ts';
+import { type Dataset, rowShares, subset, withTarget } from '../data/dataset.ts';
+import { softmax } from '../data/decode.ts';
+import { meanRow } from '../data/distinct.ts';
+import { type Examples, rowsOfExamples } from '../data/encode.ts';
+import { neighbourTree } from '../data/neighbours.ts';
+import { describeSplit } from '../data/split/find.ts';
+import { FEWEST_PIECES } from '../data/split/structure.ts';
+import { ColumnRunner } from '../engine/predict/columns.ts';
+import { addScaled, norm, product } from '../linalg/vector.ts';
+import { lower } from '../model/lower.ts';
+import type { HeldOut } from '../training/trainer.ts';
+import { type Contest, outputsOnFold } from './contest.ts';
+import { type Held, heldIn, piecesIn } from './depths.ts';
+import { type Expectation, expectationOf, type Geometry, geometryOf } from './expectation.ts';
+import { calibratedUncertainty, priorUncertainty } from './intervals.ts';
+import type { Outcome } from './outcome.ts';
+import { policy } from './policy.ts';
+import { looksLikeNoise } from './search/noise-floor.ts';
+import type { Study } from './study.ts';
+import { MOST_APART, membersOf, mixedOutputs } from './targets.ts';
+
+const entriesOf = ({ rows, outputs }: HeldOut, kept: Int32Array, width: number): HeldOut => ({
+  rows: kept.map((entry) => rows[entry]),
+  outputs: new Float64Array(kept.length * width).map(
+    (_, at) => outputs[kept[Math.floor(at / width)] * width + (at % width)],
+  ),
+});
+
+/** Held-out outputs, moved towards their targets until each target's errors have the size to expect. */
+function resized({ rows, outputs }: HeldOut, { y, outputs: width }: Dataset, factors: readonly number[]): HeldOut {
+  const truth = (at: number) => y[rows[Math.floor(at / width)] * width + (at % width)];
+  return { rows, outputs: outputs.map((output, at) => truth(at) + factors[at % width] * (output - truth(at))) };
+}
+
+async function geometriesOf(contests: readonly Contest[], held: Held): Promise<Geometry[]> {
+  const { outputs } = contests[0].study.data;
+  const targets = contests[0].study.mix?.length ?? outputs;
+  const shaping = contests.length === targets ? contests : contests.slice(0, 1);
+  const geometries: Geometry[] = [];
+  for (const { study, proposal } of shaping)
+    if (proposal.kernel && !study.classifies)
+      geometries.push(geometryOf(study, proposal.kernel.profile, await proposal.kernel.tuning(), held));
+  return geometries;
+}
+
+/** The rows' errors on the latest of them, where a date is among the inputs and they were not held out by it. */
+async function onLatestRows(
+  { encoding, splitter }: Study,
+  contests: readonly Contest[],
+  { inputs }: Examples,
+): Promise<HeldOut | undefined> {
+  const date = encoding.inputs.findIndex((input) => input.kind === 'number' && input.date);
+  const fold = date >= 0 && !splitter.layout.time ? splitter.latest(inputs[date], 1 / policy.split.folds) : undefined;
+  if (!fold || fold.held.length === 0 || fold.rest.length < FEWEST_PIECES) return undefined;
+  const outputs: Float64Array[] = [];
+  for (const own of contests) outputs.push(...[await outputsOnFold(own, fold)].filter((it) => it !== undefined));
+  return outputs.length === contests.length ? { rows: fold.held, outputs: mixedOutputs(contests, outputs) } : undefined;
+}
+
+function stopOf(study: Study, data: Dataset, residuals: Float64Array, expectations: readonly Expectation[]): Stop {
+  const [training, expected] = [
+    norm(residuals) / Math.sqrt(residuals.length),
+    Math.sqrt(largest(expectations.map(({ fresh }) => fresh))),
+  ];
+  const worst = Math.max(largest(residuals.map(Math.abs)), expected);
+  if (worst < 1e-10) return { code: 'exact', message: 'the fit is exact, to rounding.' };
+  const isPlain =
+    study.encoding.output.task === 'regress' && study.encoding.output.targets.every(({ transform }) => !transform);
+  if (worst < 1e-7 && isPlain)
+    return { code: 'converged', message: "the errors are below a ten-millionth of the target's spread." };
+  const isNoise =
+    expectations.every(({ noiseShare }) => noiseShare > 0.5) &&
+    expected < 1.5 * training &&
+    data.rows >= 2 * FEWEST_TO_COMPARE;
+  const near = subset(data, indices(Math.min(data.rows, policy.split.sampleRows)));
+  if (isNoise && looksLikeNoise(residuals.subarray(0, near.y.length), data.outputs, neighbourTree(near)))
+    return { code: 'noise-floor', message: 'what is left looks like noise: neighbouring rows share none of it.' };
+  return { code: 'budget', message: 'no other candidate did better within the budget. More --effort may fit closer.' };
+}
+
+function notesOn({ splitter, folds }: Study, contests: readonly Contest[]): string[] {
+  const names = [...new Set(contests.flatMap(({ names }) => names))];
+  const unchecked = splitter.layout.unchecked.flatMap((factor) => factor.names);
+  const { mix } = contests[0].study;
+  return [
+    ...(mix && mix.length > MOST_APART
+      ? [`The ${mix.length} targets are fitted through ${counted(contests.length, 'principal component')}.`]
+      : []),
+    ...(folds.length > 0 && contests[0].proposal.candidates.length > 1
+      ? [`Chosen by their errors on held-out rows: ${names.join('; ')}.`]
+      : []),
+    ...(folds.length === 0
+      ? [`There is no held-out error: that takes ${FEWEST_PIECES + 1} different settings. Check the model on new data.`]
+      : []),
+    ...(unchecked.length > 0
+      ? [
+          `The table cannot show the error between the levels of ${listed(unchecked)}, since there are fewer than ${FEWEST_PIECES}. The smoothest model that fits was taken, and the error and intervals there are a guess. Add a level to check them.`,
+        ]
+      : []),
+  ];
+}
+
+export async function account(study: Study, contests: readonly Contest[], examples: Examples): Promise<Outcome> {
+  const { data, encoding, splitter, run, classifies } = study;
+  const members = membersOf(contests);
+  const depth = Math.min(...contests.map(({ ruling }) => ruling?.depth ?? 0));
+  const held = heldIn(study.folds.slice(0, depth));
+  const geometries = run.interruption ? [] : await geometriesOf(contests, held);
+  const common = { encoding, members, notes: notesOn(study, contests) };
+  if (depth === 0) {
+    const uncertainty = geometries.length > 0 ? priorUncertainty(study, geometries) : undefined;
+    return {
+      ...common,
+      uncertainty,
+      stop: run.interruption ?? { code: 'converged', message: 'the rows are too few to compare candidates.' },
+    };
+  }
+
+  const width = data.outputs;
+  const mixed = (outputs: (contest: Contest) => Float64Array): HeldOut => ({
+    rows: held.rows,
+    outputs: mixedOutputs(contests, contests.map(outputs)).slice(0, held.rows.length * width),
+  });
+  const all = mixed(({ ruling }) => ruling?.outputs ?? new Float64Array());
+  const rows = subset(data, held.rows);
+  const residuals = addScaled(classifies ? softmax(all.outputs, width) : all.outputs, -1, rows.y);
+  const errorsOf = (j: number) => withTarget({ ...rows, y: residuals }, j).y;
+  const checked = evenSample(data.rows, policy.newton.sampleRows);
+  const own = subset(data, checked);
+  const misses = addScaled(
+    new ColumnRunner(lower({ encoding, members })).outputs(rowsOfExamples(examples, checked).inputs, own.rows),
+    -1,
+    own.y,
+  );
+  const trainingSquares = classifies ? new Float64Array(width) : meanRow(product(misses, misses), width, own.weights);
+  const expectations = Array.from(indices(width), (j) =>
+    expectationOf(study, held, errorsOf(j), rowShares(rows), trainingSquares[j], geometries[j] ?? geometries[0]),
+  );
+
+  const known = splitter.factors.length - 1;
+  const worst = argMax(
+    splitter.factors.map((_, factor) =>
+      factor === known && known > 0 ? 0 : sum(expectations.map(({ measured }) => measured[factor])),
+    ),
+  );
+  const entries = (factor: number) => indices(held.rows.length).filter((entry) => held.factors[entry] === factor);
+  function expected(factor: number, size: (expectation: Expectation) => number): HeldOut | undefined {
+    const own = entriesOf(all, entries(factor), width);
+    if (own.rows.length === 0) return undefined;
+    return classifies
+      ? own
+      : resized(
+          own,
+          data,
+          expectations.map((it) => Math.sqrt(size(it) / it.measured[factor]) || 1),
+        );
+  }
+  const hasLinear = contests.every(({ trials, proposal }) => trials.fitsOf(proposal.linear).length >= depth);
+  return {
+    ...common,
+    split: describeSplit(splitter),
+    heldOut: expected(worst, ({ fresh }) => fresh),
+    known: known > 0 ? expected(known, (own) => own.known) : undefined,
+    latest: await onLatestRows(study, contests, examples),
+    linear: hasLinear
+      ? entriesOf(
+          mixed(({ trials, proposal }) => trials.outputsOf(proposal.linear, depth)),
+          entries(worst),
+          width,
+        )
+      : undefined,
+    uncertainty:
+      geometries.length > 0
+        ? calibratedUncertainty(geometries, expectations, all, splitter.layout.time ? depth : piecesIn(study, depth))
+        : undefined,
+    stop:
+      run.interruption ??
+      (classifies
+        ? { code: 'budget', message: 'no other candidate did better within the budget.' }
+        : stopOf(study, own, misses, expectations)),
+  };
+}

@@ -1,0 +1,29 @@
+/** How much work a fit may take. */
+
+import type { Dataset } from '../data/dataset.ts';
+import { type Network, weightCount } from '../network/network.ts';
+import { newtonWork } from '../training/newton/work.ts';
+import { policy } from './policy.ts';
+
+type TableSize = Pick<Dataset, 'rows' | 'inputs' | 'outputs'>;
+
+/** At normal effort. It grows as the cube of the rows on a small table, rests, and then grows in step with them. */
+export function workFor({ rows, inputs, outputs }: TableSize): number {
+  const { table, row, most } = policy.budget;
+  const small =
+    table * Math.min(1, Math.max(1 / 40, (rows / policy.split.enoughRows) ** 3) * Math.max(1, (inputs + outputs) / 20));
+  return Math.min(most, Math.max(small, rows < 1000 ? 0 : row * rows * Math.max(1, outputs / 10)));
+}
+
+export const searchRows = (network: Network): number =>
+  Math.max(policy.newton.sampleRows, policy.newton.valuesPerWeight * weightCount(network));
+
+export const searchStepWork = (network: Network, { rows, outputs }: Omit<TableSize, 'inputs'>): number =>
+  newtonWork(network, { rows: Math.min(rows, searchRows(network)), outputs });
+
+/** Whether one descent by second-order steps on this shape takes no more than `share` of the normal budget. */
+export const canSearch = (table: TableSize, network: Network, share: number): boolean =>
+  policy.newton.steps * searchStepWork(network, table) <= share * workFor(table);
+
+/** What was asked for by name gets second-order steps even at this many times the budget. */
+export const SLACK = 4;

@@ -1,0 +1,105 @@
+/** Averages of networks from different seeds, which suit noisy data. Each is sized to the work that a member may take. */
+
+import type { ActivationName } from '../../network/activations.ts';
+import { denseNetwork, type Network, weightCount } from '../../network/network.ts';
+import { epochWork, newtonWork } from '../../training/newton/work.ts';
+import { searchRows } from '../budget.ts';
+import { policy } from '../policy.ts';
+import type { Study } from '../study.ts';
+import { type Candidate, candidateOf } from './candidate.ts';
+import type { AdamRecipe, JobRecipe } from './job.ts';
+import { placeKnots } from './knots.ts';
+
+/** Below this share of a constant's error the data is clean, and averaging gains nothing. */
+const CLEAN = 0.004;
+const SMALL_WIDTHS = [24, 16, 12, 8, 6, 4, 3];
+const WIDE_LAYERS = [384, 256, 192, 128, 96]
+  .map((width) => [width, width, width])
+  .concat([96, 64, 48, 32].map((width) => [width, width]));
+/** Each thread holds the soft steps' values for every row, in float32. */
+const MOST = { knots: 320, knotValues: 5e7 };
+
+const traits = (name: string) => ({ name, wave: 2, suits: (error: number) => error > CLEAN });
+
+/** Small tables get many small members. Large ones gain more from a few large ones. */
+function memberWork({ data, work, run }: Study): number {
+  const members = policy.ensemble.members * (data.rows < policy.newton.sampleRows ? 3 : 1);
+  return work / Math.sqrt(Math.max(run.effort, 0.5)) / members;
+}
+
+function smallNetworks(
+  study: Study,
+  name: string,
+  hidden: (width: number) => number[],
+  activation: ActivationName,
+): Candidate[] {
+  const { data } = study;
+  const stepWork = (network: Network) =>
+    newtonWork(network, { ...data, rows: Math.min(data.rows, 3 * searchRows(network)) });
+  const network = SMALL_WIDTHS.map((width) => study.network(hidden(width), activation)).find(
+    (own) => weightCount(own) <= data.y.length && (policy.newton.steps / 2) * stepWork(own) <= memberWork(study),
+  );
+  if (!network) return [];
+  const work = Math.min(memberWork(study), 1.5 * policy.newton.steps * stepWork(network));
+  return [candidateOf(study, traits(name), { solver: 'newton', network, work }, true)];
+}
+
+type Options = Pick<AdamRecipe, 'knots' | 'dropout' | 'start'> & { readonly share?: number };
+
+/** Takes the first network on which the wanted number of epochs is affordable, or the last with fewer. */
+export function adamRecipe(
+  study: Study,
+  networks: readonly Network[],
+  { share = 1, ...rest }: Options = {},
+): JobRecipe {
+  const [{ rows }, budget] = [study.data, memberWork(study)];
+  const wanted = share * policy.ensemble.epochs * (1000 / Math.max(rows, 100)) ** 0.4;
+  const network = networks.find((own) => wanted * epochWork(own, rows) <= budget) ?? networks[networks.length - 1];
+  const epochs = Math.max(Math.min(wanted, budget / epochWork(network, rows)), Math.min(30, 1e5 / rows), 1);
+  return { solver: 'adam', network, epochs, work: epochs * epochWork(network, rows), ...rest };
+}
+
+function wideNetworks(study: Study, name: string, steps: number, options: Options = {}): Candidate {
+  const { data, run } = study;
+  const affordable = Math.floor(Math.min(steps, Math.min(MOST.knots, MOST.knotValues / data.rows) / data.inputs));
+  const knots = affordable > 2 ? placeKnots(data, affordable) : undefined;
+  const networks = WIDE_LAYERS.map((hidden) =>
+    denseNetwork([knots?.length ?? data.inputs, ...hidden, data.outputs], run.recipe.activation ?? 'relu'),
+  );
+  return candidateOf(
+    study,
+    traits(knots ? `${name} behind soft steps` : name),
+    adamRecipe(study, networks, { ...options, knots }),
+    true,
+  );
+}
+
+export function ensembleCandidates(study: Study): Candidate[] {
+  const { rows } = study.data;
+  const { fewestRowsForAdam, steps, dropout } = policy.ensemble;
+  const small = [
+    ...(rows < policy.newton.sampleRows
+      ? smallNetworks(study.withoutTransforms() ?? study, 'small tanh networks', (width) => [width], 'tanh')
+      : []),
+    ...smallNetworks(
+      study,
+      'small SiLU networks',
+      (width) => [0.6, 0.4].map((share) => Math.ceil(share * width)),
+      'silu',
+    ),
+  ];
+  if (small.length > 0 && rows < fewestRowsForAdam) return small;
+  const wide = [
+    wideNetworks(study, 'wide networks', 0),
+    wideNetworks(study, 'wide networks', steps * Math.sqrt(Math.max(1, rows / 1000))),
+    wideNetworks(
+      study,
+      'wide networks with dropout',
+      steps,
+      rows < policy.newton.sampleRows
+        ? { dropout: [dropout / 2, 1.5 * dropout], share: 0.4 }
+        : { dropout: [0, dropout * 0.75] },
+    ),
+  ];
+  return [...small, ...wide.filter(({ name }, at) => wide.findIndex((own) => own.name === name) === at)];
+}

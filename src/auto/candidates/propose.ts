@@ -1,0 +1,141 @@
+/** Which candidates a study gets. */
+
+import { argMax, indices, joined } from '../../core/arrays.ts';
+import { Random } from '../../core/random.ts';
+import { type Dataset, rowShares, someRows, subset } from '../../data/dataset.ts';
+import { softmax } from '../../data/decode.ts';
+import { meanRow } from '../../data/distinct.ts';
+import { nearestRows } from '../../data/neighbours.ts';
+import { pointsBetween } from '../../data/region.ts';
+import { numericFeatures } from '../../data/spans.ts';
+import type { Fold } from '../../data/split/splitter.ts';
+import { outputsOf } from '../../engine/predict/predictor.ts';
+import { dot, scaled } from '../../linalg/vector.ts';
+import { weightCount } from '../../network/network.ts';
+import { canSearch, SLACK, workFor } from '../budget.ts';
+import { policy } from '../policy.ts';
+import type { Study } from '../study.ts';
+import { type Candidate, candidateOf } from './candidate.ts';
+import { adamRecipe, ensembleCandidates } from './ensembles.ts';
+import { type KernelCandidate, kernelCandidates } from './kernels.ts';
+import { constantCandidate, linearCandidate, polynomialCandidates } from './polynomials.ts';
+import { growingShapes, largestShapes, type Shapes, searchedCandidate, searchWork } from './searched.ts';
+
+/** Errors as shares of a constant's: seven digits need no more, and a large network repays only nearly clean data. */
+const ERRORS = { closeEnough: 1e-7, nearlyClean: 0.015, noisy: 0.06 };
+const POINTS_BETWEEN = 200;
+
+/** The rows, and as much weight again in a teacher's outputs between them. */
+async function taughtRows(study: Study, teacher: Candidate, fold?: Fold): Promise<Dataset> {
+  const rows = study.training(fold);
+  const member = fold ? (await teacher.trial(fold))?.member : (await teacher.refit(1))[0];
+  if (!member) return rows;
+  const x = pointsBetween(rows, { count: POINTS_BETWEEN, random: new Random(0), free: numericFeatures(study.spans) });
+  const outputs = outputsOf(member, { x, rows: POINTS_BETWEEN });
+  const y = study.loss === 'cross-entropy' ? softmax(outputs, rows.outputs) : outputs;
+  const weights = joined([rowShares(rows), new Float64Array(POINTS_BETWEEN).fill(1 / POINTS_BETWEEN)]);
+  const count = weights.length;
+  const own = study.classifies ? rows.y : outputsOf(member, rows);
+  return {
+    ...rows,
+    rows: count,
+    x: joined([rows.x, x]),
+    y: joined([own, y]),
+    weights: scaled(weights, count / 2),
+    errorScales: undefined,
+  };
+}
+
+/** Where decay would take an intricate boundary, such as two spirals, for noise. */
+const separating = (study: Study, shapes: Shapes): Candidate[] =>
+  study.classifies && study.folds.length > 0
+    ? [
+        searchedCandidate(
+          study,
+          { name: 'a network with almost no decay', wave: 2, suits: (error) => labelsLookExact(study, error) },
+          { ...shapes, separates: true },
+        ),
+      ]
+    : [];
+
+/** Noise causes no more errors than copying the nearest row's label does (Cover and Hart). */
+function labelsLookExact({ data: whole }: Study, error: number): boolean {
+  const data = someRows(whole, policy.split.sampleRows);
+  const classOf = (row: number) => argMax(data.y.subarray(row * data.outputs, (row + 1) * data.outputs));
+  const differing = indices(data.rows).filter((row) => classOf(row) !== classOf(nearestRows(data, row, 2)[1] ?? row));
+  const shares = meanRow(data.y, data.outputs);
+  return differing.length / data.rows < error ** 2 * (1 - dot(shares, shares));
+}
+
+/** Ways to train the one shape that was asked for. */
+function forShape(study: Study, hidden: readonly number[], kernels: readonly Candidate[]): Candidate[] {
+  const { data } = study;
+  const shapes = { networks: [study.network(hidden)] };
+  const inBatches = () =>
+    candidateOf(study, { name: 'mini-batches', wave: 0 }, adamRecipe(study, [study.network(hidden, 'silu')]));
+  if (!canSearch(data, shapes.networks[0], SLACK)) return [inBatches()];
+  // Where second-order steps are expensive, mini-batches first show whether the data is clean enough to repay them.
+  if (!canSearch(data, shapes.networks[0], 0.6) && study.folds.length > 0)
+    return [
+      inBatches(),
+      searchedCandidate(study, { name: 'second-order steps', wave: 1, suits: (error) => error < ERRORS.noisy }, shapes),
+    ];
+  const teacher = kernels.find(({ isDefault }) => isDefault);
+  const isTiny = data.rows < 4 * policy.split.folds && teacher;
+  if (isTiny) {
+    const taught = study.with({ data: subset(data, new Int32Array(POINTS_BETWEEN)) });
+    const candidate = searchedCandidate(
+      study,
+      { name: 'a network taught by kernel units', wave: 0 },
+      { ...shapes, work: searchWork(taught, shapes) },
+      (fold) => taughtRows(study, teacher, fold),
+    );
+    return [candidate];
+  }
+  const views = viewsOf(study).map((view) => searchedCandidate(view, { name: 'second-order steps', wave: 0 }, shapes));
+  return [...views, ...separating(study, shapes)];
+}
+
+/** Transforms suit some networks, and wreck the straight ridges that others would find. */
+const viewsOf = (study: Study) => [study, study.withoutTransforms() ?? []].flat();
+
+function searches(study: Study): Candidate[] {
+  const shapes = growingShapes(study);
+  const share = study.work / workFor(study.data) / study.run.effort;
+  if (study.data.rows < 4 * policy.split.folds || !canSearch(study.data, shapes.networks[0], share / 8)) return [];
+  const largest = largestShapes(study);
+  const isLarger = !study.classifies && weightCount(largest.networks[0]) > 2 * weightCount(shapes.networks[1]);
+  const isOpen = (error: number) => error > ERRORS.closeEnough;
+  const grown = viewsOf(study).flatMap((view) => {
+    const follows = searchedCandidate(view, { name: 'a network grown to size', wave: 1, suits: isOpen }, shapes);
+    const traits = {
+      name: 'a large network',
+      wave: 2,
+      follows,
+      suits: (error: number) => isOpen(error) && error < ERRORS.nearlyClean,
+    };
+    return isLarger ? [follows, searchedCandidate(view, traits, largest)] : follows;
+  });
+  return [...grown, ...separating(study, { ...shapes, networks: shapes.networks.toReversed() })];
+}
+
+export interface Proposal {
+  /** Those that may be chosen. */
+  readonly candidates: readonly Candidate[];
+  /** These are tried in any case, for the summary to compare with. */
+  readonly constant: Candidate;
+  readonly linear: Candidate;
+  /** It shapes the intervals, whatever is chosen. */
+  readonly kernel?: KernelCandidate;
+}
+
+export function propose(study: Study): Proposal {
+  const [{ hidden }, { activation }] = [study, study.run.recipe];
+  const [constant, linear, kernels] = [constantCandidate(study), linearCandidate(study), kernelCandidates(study)];
+  const common = { constant, linear, kernel: kernels.find(({ isDefault }) => isDefault) };
+  if (hidden !== undefined) return { ...common, candidates: forShape(study, hidden, kernels) };
+  if (study.folds.length === 0) return { ...common, candidates: [common.kernel ?? linear] };
+  // Whoever names an activation wants a network of it.
+  const bases = activation ? [] : [...polynomialCandidates(study), ...kernels];
+  return { ...common, candidates: [constant, linear, ...bases, ...searches(study), ...ensembleCandidates(study)] };
+}

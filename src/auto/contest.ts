@@ -1,0 +1,86 @@
+/** One study from proposal to refit. */
+
+import { Random } from '../core/random.ts';
+import { subset } from '../data/dataset.ts';
+import { pointsBetween } from '../data/region.ts';
+import { numericFeatures } from '../data/spans.ts';
+import type { Fold } from '../data/split/splitter.ts';
+import { meanOutputs } from '../engine/predict/predictor.ts';
+import { addScaled, norm, scaled } from '../linalg/vector.ts';
+import type { Member } from '../network/network.ts';
+import { allocate } from './allocator.ts';
+import type { Candidate } from './candidates/candidate.ts';
+import { constantMember } from './candidates/job.ts';
+import { type Proposal, propose } from './candidates/propose.ts';
+import { heldIn } from './depths.ts';
+import { policy } from './policy.ts';
+import type { Study } from './study.ts';
+import { type Ruling, Trials } from './trials.ts';
+
+export interface Contest {
+  readonly study: Study;
+  /** Each with the share that it counts for. The shares of a regression add up to 1. */
+  readonly members: readonly (readonly [Member, number])[];
+  readonly names: readonly string[];
+  readonly ruling?: Ruling;
+  readonly proposal: Proposal;
+  readonly trials: Trials;
+}
+
+const PROBES = 300;
+
+/**
+ * Whether a network that was fitted to every row departs, between the rows, from those that the judge saw, by much
+ * more than their errors. It has then found something else, which nothing has checked.
+ */
+function strays(trials: Trials, candidate: Candidate, members: readonly Member[]): boolean {
+  const fits = trials.fitsOf(candidate);
+  const { network, plain } = members[0];
+  const study = (plain && trials.study.withoutTransforms()) || trials.study;
+  if (network.basis || network.layers.length === 1 || study.classifies || study.hidden) return false;
+  const held = subset(study.data, heldIn(study.folds.slice(0, fits.length)).rows);
+  const errors = addScaled(trials.outputsOf(candidate, fits.length), -1, held.y);
+  const x = pointsBetween(study.training(), {
+    count: PROBES,
+    random: new Random(0),
+    free: numericFeatures(study.spans),
+  });
+  const fitted = meanOutputs(members, x, PROBES);
+  const gaps = fits.map(({ member }) => addScaled(meanOutputs([member], x, PROBES), -1, fitted));
+  const least = fitted.map((_, at) => Math.min(...gaps.map((own) => Math.abs(own[at]))));
+  return norm(least) / Math.sqrt(least.length) > (policy.judge.outclassed * norm(errors)) / Math.sqrt(errors.length);
+}
+
+export async function contest(study: Study): Promise<Contest> {
+  const proposal = propose(study);
+  const trials = new Trials(study, proposal.constant);
+  const ruling = study.folds.length > 0 ? await allocate(trials, proposal) : undefined;
+  const chosen = ruling?.chosen ?? [{ candidate: proposal.candidates[0], share: 1, gain: 1 }];
+  const refits = await Promise.all(
+    chosen.map(({ candidate, share }) => candidate.refit(study.goal.blends ? share : 0)),
+  );
+  const members = chosen.flatMap(({ candidate, share, gain }, at) => {
+    // A fit that was cut short may be worse than one that lacked a fold.
+    const tried = trials.fitsOf(candidate)[0]?.member;
+    const isSpoilt = refits[at].length === 0 || (study.run.interruption && tried);
+    if (!isSpoilt && ruling && strays(trials, candidate, refits[at])) {
+      const fits = trials.fitsOf(candidate);
+      return fits.map(({ member }) => [member, (share * gain) / fits.length] as const);
+    }
+    const own = isSpoilt ? [tried ?? constantMember(study.data, study.classifies)] : refits[at];
+    return own.map((member) => [member, (share * gain) / own.length] as const);
+  });
+  return { study, members, names: chosen.map(({ candidate }) => candidate.name), ruling, proposal, trials };
+}
+
+/** The chosen blend's outputs for the held rows of one more fold. */
+export async function outputsOnFold({ ruling }: Contest, fold: Fold): Promise<Float64Array | undefined> {
+  const chosen = ruling?.chosen ?? [];
+  const fits = await Promise.all(chosen.map(({ candidate }) => candidate.trial(fold)));
+  const parts = fits.flatMap((fit, at) =>
+    fit?.outputs ? [scaled(fit.outputs, chosen[at].share * chosen[at].gain)] : [],
+  );
+  return parts.length > 0 && parts.length === chosen.length
+    ? parts.reduce((all, part) => addScaled(all, 1, part))
+    : undefined;
+}

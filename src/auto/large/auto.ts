@@ -1,0 +1,144 @@
+/** The `auto` method for images and for networks too large for second-order steps: Adam on mini-batches. */
+import { argMax, pick } from '../../core/arrays.ts';
+import { InputError } from '../../core/errors.ts';
+import { Random } from '../../core/random.ts';
+import { counted, figure, percent } from '../../core/words.ts';
+import { losses } from '../../criteria/losses/index.ts';
+import { features, outputWidth } from '../../data/encoding.ts';
+import type { Prepared } from '../../data/prepare.ts';
+import { maskOf } from '../../engine/batch/engine.ts';
+import { fanInWeights } from '../../network/initialise.ts';
+import { denseNetwork } from '../../network/network.ts';
+import type { Recipe } from '../../options/fit.ts';
+import { largeOptions } from '../../options/large.ts';
+import { calibrated } from '../../training/calibrate.ts';
+import { engineOpener } from '../../training/minibatch/device.ts';
+import { type BatchProblem, batchProblem, withDropout } from '../../training/minibatch/problem.ts';
+import type { BatchOutcome } from '../../training/minibatch/train.ts';
+import type { Context, Trainer } from '../../training/trainer.ts';
+import { adamRule } from '../../updates/adam.ts';
+import { canSearch, SLACK } from '../budget.ts';
+import { levelPixels } from './pixels.ts';
+import { budgetedEpochs, type Plan, planRun } from './plan.ts';
+import { BatchRun, type Split, splitFor } from './run.ts';
+
+/** LeNet-5 leaves nothing of a smaller image. */
+const SMALLEST_SIDE = 8;
+/** A held-out loss that ends this many times above its lowest calls for a shorter run. */
+const OVERFITTING = 1.05;
+/** A model that is gone on from would be undone by the full rate. */
+const RESUMED_RATE = 0.3;
+
+const asksForExtremes = ({ tolerance, goal = 'average' }: Recipe) => tolerance !== undefined || goal !== 'average';
+
+export function wantsLarge({ shape, encoding, examples }: Prepared, recipe: Recipe): boolean {
+  const given = (Object.keys(largeOptions) as (keyof Recipe)[]).map((name) => recipe[name]);
+  if (shape || given.some((value) => value !== undefined && value !== 'cpu')) return true;
+  if (recipe.hidden === undefined || asksForExtremes(recipe)) return false;
+  const size = { rows: examples.rows, inputs: features(encoding).length, outputs: outputWidth(encoding) };
+  return !canSearch(size, denseNetwork([size.inputs, recipe.hidden, size.outputs].flat()), SLACK);
+}
+
+function chooseProblem(prepared: Prepared, recipe: Recipe, { start }: Context): Promise<BatchProblem> {
+  const { shape } = prepared;
+  const open = [recipe.net, recipe.layers, recipe.hidden, recipe.pca].every((value) => value === undefined);
+  const net = open && shape && Math.min(shape.height, shape.width) >= SMALLEST_SIDE ? 'lenet5' : recipe.net;
+  const defaults = shape
+    ? ({ hidden: [512], activation: 'relu' } as const)
+    : ({ hidden: [128, 128], activation: 'silu' } as const);
+  return batchProblem(prepared, { ...recipe, net }, defaults, start);
+}
+
+async function openRun(
+  prepared: Prepared,
+  problem: BatchProblem,
+  epochs: number,
+  recipe: Recipe,
+  context: Context,
+  split?: Split,
+) {
+  const { data, start } = problem;
+  const classifies = prepared.encoding.output.task === 'classify';
+  const usual = planRun(problem.network, data, prepared.shape !== undefined, epochs, recipe);
+  const plan: Plan = start ? { ...usual, peakRate: RESUMED_RATE * usual.peakRate } : usual;
+  const keepsOwnDropout = recipe.layers !== undefined && recipe.dropout === undefined;
+  const network = keepsOwnDropout
+    ? problem.network
+    : withDropout(problem.network, plan.inputDropout, plan.hiddenDropout);
+  const smoothing = classifies ? plan.labelSmoothing : 0;
+  const open = engineOpener(recipe, context);
+  const engine = await open({
+    network,
+    data: { ...data, y: data.y.map((target) => (1 - smoothing) * target + smoothing / data.outputs) },
+    loss: losses[recipe.loss ?? (classifies ? 'cross-entropy' : 'squared')],
+    rule: adamRule({ decay: plan.decay, beta2: plan.beta2 }),
+    batch: plan.batch,
+  });
+  // A pruned model stays pruned.
+  if (start?.includes(0)) await engine.setMask(maskOf(start));
+  const seed = recipe.seed ?? 0;
+  const weights = start ?? fanInWeights(network, new Random(seed)).map((weight) => weight * plan.startScale);
+  return { run: new BatchRun(engine, plan, seed, context, split), weights };
+}
+
+/** The epochs of a run that would end about where this one was best, if this one went on to overfit. */
+function shorterRun({ watched, stop }: BatchOutcome, epochs: number): number | undefined {
+  if (stop.code !== 'budget' || watched.length === 0) return undefined;
+  const best = watched[argMax(watched.map(({ loss }) => -loss))];
+  const shorter = Math.ceil(epochs * Math.min(0.5, 1.5 * best.done));
+  const overfits = best.done < 0.5 && watched[watched.length - 1].loss > OVERFITTING * best.loss;
+  return overfits && shorter < epochs ? shorter : undefined;
+}
+
+export const largeAuto: Trainer = async (given, recipe, context) => {
+  if (asksForExtremes(recipe))
+    throw new InputError(
+      `${recipe.tolerance === undefined ? `--goal ${recipe.goal}` : '--tolerance'} needs second-order steps, and images and options such as --batch and --epochs are trained in mini-batches. Leave out one or the other.`,
+    );
+  if (given.shape && recipe.device !== 'gpu') context.pool.warmUp();
+  const prepared = given.shape && !context.start ? levelPixels(given) : given;
+  const problem = await chooseProblem(prepared, recipe, context);
+  const notes = [...problem.notes];
+  // A model that is gone on from may have seen any row.
+  const split = problem.start ? undefined : splitFor(problem.data, prepared.splitter(), recipe.seed ?? 0);
+  // Images have dropout against overfitting.
+  const watches = recipe.epochs === undefined && !prepared.shape;
+
+  async function begin(epochs: number): Promise<{ run: BatchRun; first: BatchOutcome }> {
+    const { run, weights } = await openRun(prepared, problem, epochs, recipe, context, split);
+    const first = await run.begin(weights, watches);
+    const shorter = shorterRun(first, epochs);
+    if (shorter === undefined) return { run, first };
+    run.engine.close();
+    notes.push(`${counted(epochs, 'epoch')} overfitted the held-out rows, so a run of ${shorter} was made.`);
+    return begin(shorter);
+  }
+
+  const { run, first } = await begin(recipe.epochs ?? budgetedEpochs(problem.network, problem.data.rows, recipe));
+  try {
+    const heldOut = split && { rows: split.held, outputs: (await run.engine.score(split.heldData)).outputs };
+    const { weights, stop, trace, rateScale } = await run.finish(first);
+    const { epochs, batch, peakRate, hiddenDropout, inputDropout } = run.plan;
+    notes.push(`Adam ran in batches of ${counted(batch, 'row')}, at a rate that peaked at ${figure(peakRate)}.`);
+    if (run.engine.setup.network !== problem.network && hiddenDropout + inputDropout > 0)
+      notes.push(
+        `Dropout took ${percent(inputDropout)} of the inputs and ${percent(hiddenDropout)} of the hidden units.`,
+      );
+    notes.push(...(run.engine.notes ?? []));
+    if (rateScale < 1) notes.push(`Training diverged, and went back to go on at ${percent(rateScale)} of that rate.`);
+    if (heldOut && first.stop.code === 'budget')
+      notes.push('The held-out rows were scored when nine tenths of the run was done, and were then learnt too.');
+    const labels = heldOut && pick(prepared.examples.targets[0], heldOut.rows);
+    return {
+      encoding: heldOut && labels ? calibrated(prepared.encoding, heldOut.outputs, labels) : prepared.encoding,
+      members: [problem.member(weights)],
+      stop: stop.code === 'budget' ? { ...stop, message: `the budget of ${counted(epochs, 'epoch')} is spent.` } : stop,
+      notes,
+      trace,
+      heldOut,
+      fittedOutputs: (await run.engine.score()).outputs,
+    };
+  } finally {
+    run.engine.close();
+  }
+};

@@ -1,0 +1,86 @@
+/** One run of mini-batches whose rate falls to 0. The held-out rows are scored near its end, and then join it. */
+import { Random } from '../../core/random.ts';
+import { type Dataset, subset } from '../../data/dataset.ts';
+import type { Fold, Splitter } from '../../data/split/splitter.ts';
+import type { BatchEngine } from '../../engine/batch/engine.ts';
+import { shuffledOrder } from '../../training/minibatch/order.ts';
+import { triangle } from '../../training/minibatch/schedules.ts';
+import { type BatchOutcome, type BatchPlan, trainOn } from '../../training/minibatch/train.ts';
+import type { Context } from '../../training/trainer.ts';
+import type { Plan } from './plan.ts';
+
+/** The share of a run that is left when the held-out rows join. */
+const LAST_SHARE = 0.1;
+/** In that share they are seen this many times as often as the others, to catch up. */
+const CATCH_UP = 3;
+
+export interface Split extends Fold {
+  readonly heldData: Dataset;
+}
+
+/** A tenth of a small set, and less of a large one. */
+export function splitFor(data: Dataset, splitter: Splitter, seed: number): Split | undefined {
+  const fold = splitter.holdOut(Math.min(0.1, Math.max(2000 / data.rows, 0.02)), new Random(seed));
+  return fold && { ...fold, heldData: subset(data, fold.held) };
+}
+
+export class BatchRun {
+  private readonly rate;
+  private readonly firstShare;
+
+  constructor(
+    readonly engine: BatchEngine,
+    readonly plan: Plan,
+    private readonly seed: number,
+    private readonly context: Context,
+    private readonly split?: Split,
+  ) {
+    this.rate = triangle(plan.peakRate);
+    this.firstShare = split ? 1 - LAST_SHARE : 1;
+  }
+
+  private part(from: number, share: number, rest: Omit<BatchPlan, 'rate' | 'monitor'>, rateScale = 1) {
+    const { monitor, pool } = this.context;
+    return trainOn(this.engine, {
+      ...rest,
+      monitor,
+      pool,
+      rate: (done) => rateScale * this.rate(from + share * done),
+      onStretch: (done, { value }) => monitor.report({ stage: 'Training', fraction: from + share * done, loss: value }),
+    });
+  }
+
+  /** With `watch`, the outcome says how the held-out loss went. */
+  begin(start: Float64Array, watch: boolean): Promise<BatchOutcome> {
+    const { split, seed, firstShare } = this;
+    const { rows } = this.engine.setup.data;
+    const epochs = (firstShare * this.plan.epochs * rows) / (split?.rest.length ?? rows);
+    return this.part(0, firstShare, {
+      epochs,
+      seed,
+      start,
+      rows: split?.rest,
+      watch: watch ? split?.heldData : undefined,
+    });
+  }
+
+  async finish(first: BatchOutcome): Promise<BatchOutcome> {
+    if (!this.split || first.stop.code !== 'budget') return first;
+    const { held, rest } = this.split;
+    const epochs = LAST_SHARE * this.plan.epochs;
+    const heldCount = held.length * Math.max(1, Math.round(CATCH_UP * epochs));
+    const total = Math.max(heldCount, Math.round(epochs * this.engine.setup.data.rows));
+    const seed = this.seed + 1;
+    const rows = shuffledOrder(rest, seed)(0, total);
+    rows.set(shuffledOrder(held, seed)(0, heldCount), total - heldCount);
+    const last = await this.part(
+      this.firstShare,
+      LAST_SHARE,
+      { epochs: 1, seed, start: first.weights, rows },
+      first.rateScale,
+    );
+    const before = first.trace.at(-1)?.step ?? 0;
+    const trace = [...first.trace, ...last.trace.map((point) => ({ ...point, step: before + point.step }))];
+    return { ...last, trace, rateScale: first.rateScale * last.rateScale };
+  }
+}

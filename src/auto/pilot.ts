@@ -1,0 +1,224 @@
+/** A first fit of kernel units to a sample of the rows. It learns the transforms, and shows which rows are absurd. */
+
+import { evenSample } from '../core/scattered.ts';
+import { FEWEST_TO_COMPARE } from '../data/absurd.ts';
+import type { Dataset } from '../data/dataset.ts';
+import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
+import type { Encoding, NumberTarget } from '../data/encoding.ts';
+import { type FeatureSpan, featureSpans } from '../data/spans.ts';
+import { FEWEST_PIECES } from '../data/split/structure.ts';
+import type { ProfileName } from '../network/profiles.ts';
+import { kernelProblem } from '../training/kernel/columns.ts';
+import {
+  type KernelProblem,
+  LOG_SHIFT,
+  POWER,
+  placesIn,
+  priorsOf,
+  rowsOfProblem,
+  settingsAt,
+  settingsFrom,
+  type Tuning,
+  tuningOf,
+  withinBounds,
+} from '../training/kernel/problem.ts';
+import { type Tuned, tuneTask, tuningWork, valueAt } from '../training/kernel/tune.ts';
+import { TUNING_STEPS, tuningRowsFor } from './candidates/kernels.ts';
+import { policy } from './policy.ts';
+import type { Run } from './run.ts';
+import { mergedExamples, rawNoiseOf } from './sample.ts';
+import type { Sample } from './study.ts';
+import { componentsOf, MOST_APART } from './targets.ts';
+import { simplified, transformOf, warpable, withTransform } from './transforms.ts';
+
+export interface Pilot {
+  /** With the transforms, and scaled. */
+  readonly encoding: Encoding;
+  readonly profile: ProfileName;
+  readonly tuning: Tuning;
+}
+
+/** With the columns as they stand, or as they are forced to be. */
+interface Plain {
+  readonly data: Dataset;
+  readonly problem: KernelProblem;
+  readonly tuned: Tuned;
+}
+
+export class PilotStudy {
+  readonly spans: ReturnType<typeof featureSpans>;
+  private readonly rows: Examples;
+  private readonly sample: Int32Array;
+
+  /** The encoding's transforms are kept. */
+  constructor(
+    private readonly run: Run,
+    readonly given: Sample,
+    private readonly work: number,
+  ) {
+    const { encoding, examples, splitter } = given;
+    const { readings } = splitter.layout;
+    const all = readings ? mergedExamples(examples, readings) : examples;
+    this.spans = spansOf(given);
+    this.rows = rowsOfExamples(all, evenSample(all.rows, tuningRowsFor(all.rows, featureSpans(encoding).length, work)));
+    this.sample = evenSample(this.rows.rows, policy.kernel.pilotRows);
+  }
+
+  /** Whether the inputs are few enough. */
+  get isAffordable(): boolean {
+    const { length } = this.spans;
+    return (
+      length > 0 &&
+      2 * TUNING_STEPS.usual * tuningWork(this.sample.length, length) < Math.max(this.work, policy.budget.table) / 10 &&
+      length < 2 * this.sample.length + 8
+    );
+  }
+
+  private async best(
+    jobs: readonly { problem: KernelProblem; start: Float64Array }[],
+  ): Promise<{ problem: KernelProblem; tuned: Tuned }[]> {
+    const inputs = jobs.map((job) => ({ ...job, steps: TUNING_STEPS.most }));
+    const all = await this.run.context.pool.map(tuneTask, inputs, ({ work }) =>
+      this.run.report('Learning the transforms', work),
+    );
+    return all
+      .map((tuned, at) => ({ problem: jobs[at].problem, tuned }))
+      .sort((a, b) => a.tuned.value - b.tuned.value || 0);
+  }
+
+  private problemOn(rows: Examples) {
+    const { encoding } = this.given;
+    const whole = encode(encoding, rows, { relative: this.run.recipe.relative });
+    const leading = encoding.output.task === 'regress' ? componentsOf(whole)?.slice(0, 4) : undefined;
+    const problem = kernelProblem('gaussian', whole, this.spans, rawNoiseOf(whole, 1));
+    const varying = problem.targets.filter(({ values }) => values.some((value) => value !== values[0]));
+    return {
+      data: whole,
+      problem: { ...problem, targets: leading?.map(({ scores }) => ({ values: scores })) ?? varying },
+    };
+  }
+
+  async plain(): Promise<Plain> {
+    const { data, problem } = this.problemOn(rowsOfExamples(this.rows, this.sample));
+    const starts = [
+      { logLength: 0, logNoise: -4 },
+      { logLength: -1.5, logNoise: -9 },
+    ];
+    const [{ tuned }] = await this.best(starts.map((start) => ({ problem, start: settingsAt(problem, start) })));
+    return { data, problem, tuned };
+  }
+
+  /** The columns whose transforms may be learnt, for each span and each target. */
+  private warpables(problem: KernelProblem) {
+    const { encoding } = this.given;
+    const { inputs, output } = encoding;
+    const byInput = this.spans.map(({ input, marksGaps }) => {
+      const column = inputs[input];
+      if (column.kind !== 'number' || marksGaps || column.transform || column.date) return undefined;
+      return warpable(
+        Float64Array.from(this.rows.inputs[input], (value) => (Number.isNaN(value) ? column.fill : value)),
+        column,
+      );
+    });
+    const isWhole =
+      output.task === 'regress' &&
+      output.targets.length === problem.targets.length &&
+      output.targets.length <= MOST_APART;
+    // The likelihood of a transform is that of a density, which values that are often equal do not have.
+    const byTarget = isWhole
+      ? output.targets.map((column, j) =>
+          column.transform
+            ? undefined
+            : warpable(
+                Float64Array.from(this.rows.targets[j]),
+                column,
+                Math.min(this.rows.rows, policy.newton.sampleRows) / 2,
+              ),
+        )
+      : [];
+    return { byInput, byTarget };
+  }
+
+  async learn(plain: Plain): Promise<Pilot> {
+    const { encoding, examples } = this.given;
+    const kept = { encoding, profile: plain.problem.profile, tuning: tuningOf(plain.problem, plain.tuned.settings) };
+    if (this.run.recipe.transform === 'none' || this.sample.length < FEWEST_TO_COMPARE) return kept;
+    const base = this.problemOn(this.rows).problem;
+    const { byInput, byTarget } = this.warpables(base);
+    if (![...byInput, ...byTarget].some(Boolean)) return kept;
+    const relative = this.run.recipe.relative && byTarget[0] ? base.noises[1] : base.noises[0];
+    const whole = {
+      ...base,
+      inputs: base.inputs.map((column, at) => ({ ...column, ...byInput[at] })),
+      targets: base.targets.map((column, j) => byTarget[j] ?? column),
+      noises: byTarget.length === 1 && byTarget[0] ? base.noises.with(1, relative) : base.noises,
+    };
+    let problem = rowsOfProblem(whole, this.sample);
+    const straight = settingsFrom(problem, kept.tuning);
+    const starts = [straight, settingsAt(problem, { logLength: 1, logNoise: -9, power: 0 })];
+    let [{ tuned }] = await this.best(starts.map((start) => ({ problem, start })));
+    const rough = { ...problem, profile: 'matern' } as const;
+    const [{ tuned: rougher }] = await this.best([{ problem: rough, start: tuned.settings }]);
+    if (rougher.value < tuned.value) [problem, tuned] = [rough, rougher];
+    const gain = (this.valueOf(problem, straight) - tuned.value) / this.sample.length / problem.targets.length;
+    if (!(gain > policy.kernel.transformGain)) return kept;
+    if (this.sample.length < this.rows.rows)
+      [{ problem, tuned }] = await this.best([
+        { problem: { ...whole, profile: problem.profile }, start: tuned.settings },
+      ]);
+
+    const at = placesIn(problem);
+    const places = [
+      ...byInput.map((own, j) => [own, at.input(j)] as const),
+      ...byTarget.map((own, j) => [own, at.target(j)] as const),
+    ];
+    const settings = withinBounds(
+      simplified(
+        tuned,
+        places.flatMap(([own, from]) => (own ? [[own, from] as const] : [])),
+      ),
+      priorsOf(problem),
+    );
+    const transforms = places.map(
+      ([own, from]) => own && transformOf(own, settings[from + POWER], settings[from + LOG_SHIFT]),
+    );
+    const inputs = encoding.inputs.map((column, input) => {
+      const transform = transforms[this.spans.findIndex((span) => span.input === input)];
+      return transform && column.kind === 'number'
+        ? withTransform(column, transform, examples.inputs[input], examples.weights)
+        : column;
+    });
+    const { output } = encoding;
+    const targetsOf = (targets: readonly NumberTarget[]) =>
+      targets.map((column, j) => {
+        const transform = transforms[byInput.length + j];
+        return transform ? withTransform(column, transform, examples.targets[j], examples.weights) : column;
+      });
+    return {
+      encoding: {
+        inputs,
+        output: output.task === 'regress' ? { ...output, targets: targetsOf(output.targets) } : output,
+      },
+      profile: problem.profile,
+      tuning: tuningOf(problem, settings),
+    };
+  }
+
+  private valueOf(problem: KernelProblem, settings: Float64Array): number {
+    return valueAt({ ...problem, profile: 'gaussian' }, settings);
+  }
+}
+
+/** The spans of a table's features. No length is shorter than the rows can show. */
+export function spansOf({ encoding, splitter }: Sample): (FeatureSpan & { input: number })[] {
+  const { factors, unchecked, readings } = splitter.layout;
+  const setPoints = factors.find(({ kind, input }) => kind === 'levels' && input === undefined);
+  const curve = encoding.inputs.length === 1 ? readings : undefined;
+  return featureSpans(encoding).map((span) => {
+    const levels = [...factors, ...unchecked].find(({ input }) => input === span.input) ?? setPoints ?? curve;
+    // Evenly spaced levels lie about this many deviations apart.
+    const spacing = levels && !span.marksGaps && span.count === 1 && Math.sqrt(12 / (levels.count ** 2 - 1));
+    const isCoarse = levels && (readings || setPoints || levels.count < FEWEST_PIECES);
+    return spacing && isCoarse ? { ...span, leastLength: 2 * policy.kernel.leastLength * spacing } : span;
+  });
+}

@@ -1,0 +1,119 @@
+/**
+ * Every tuned number of the default method, with its reason. It imports nothing, so any folder may read it. Work is
+ * counted in multiply-adds. The ablation benchmark overrides entries to measure what each part buys.
+ */
+export const policy = {
+  split: {
+    /** Five folds leave four fifths of the rows to learn from. */
+    folds: 5,
+    /** So many held-out rows pin an error down to a few percent, so more folds are not worth their cost. */
+    enoughRows: 400,
+    /** A gap this many times as wide as any other is no accident of sampling. */
+    gap: 3.5,
+    /** Levels that were designed are about equally full: their counts vary by at most this share. */
+    unevenness: 0.3,
+    /** Structure is looked for in a sample of this many rows, where the search is quadratic. */
+    sampleRows: 600,
+  },
+  /** A cell is absurd if it lies this many times as far out as all the others, or its error is so much larger. */
+  absurd: 10,
+  kernel: {
+    /** Normal priors, as mean and deviation. Weak ones suffice, except where rows are very few. */
+    logLength: [1, 2.5],
+    /** Most functions are nearly sums of curves, so shares start small. */
+    logitShare: [-3, 5],
+    /** Columns that start well above zero often enter by a power below 1. */
+    power: [0.7, 0.8],
+    /** Other transforms must earn their place. */
+    plainPowerDeviation: 0.5,
+    /** A column with no natural zero bends about a point this many ranges below it. */
+    shift: 1.5,
+    /** Where the rows cannot tell a pattern from noise, it is a pattern. */
+    logNoise: [-18, 10],
+    /** Tuning ends when two steps each gain less log evidence than this. */
+    stall: 0.1,
+    /** Starts are compared on this many rows. */
+    pilotRows: 200,
+    /** The cost of an exact solve grows as the cube, and passes a second about here. */
+    mostCentres: 3000,
+    leastLength: 0.6,
+    transformGain: 0.05,
+    snap: 1,
+    foldSteps: 3,
+  },
+  judge: {
+    /** Losses within this share of each other are a tie, which the smaller model wins. */
+    tie: 0.03,
+    /** Few rows cannot overrule the evidence: other candidates' errors count exp(this / rows) times. */
+    doubt: 6,
+    /** A candidate with this many times the leader's error gets no more work. */
+    outclassed: 2,
+  },
+  account: {
+    /** Errors shrink less with more rows than the kernel's variance says, by this power. */
+    tempering: 0.8,
+    doubt: 3,
+    guess: 1,
+    /** Intervals know where this many rows are. */
+    centres: 600,
+  },
+  budget: {
+    /** For a table of a few hundred to a few thousand rows: a second or two. */
+    table: 5e10,
+    /** Larger tables get this much a row. */
+    row: 3.5e7,
+    most: 2.2e12,
+    efforts: { quick: 0.2, normal: 1, thorough: 6 },
+  },
+  newton: {
+    /** Steps before the first update of the decay. The evidence for a network that has learnt nothing says all is noise. */
+    warmUp: 20,
+    /** A descent is given up when its score falls by less than this over two updates. */
+    stall: 0.03,
+    /** A larger network must lower the loss by its growth in weights to this power. */
+    sizePrice: 0.4,
+    /** A round of the search, and the least that a descent needs. */
+    steps: 100,
+    /** Rows enough to tell good weights from bad. Only the last steps need the rest. */
+    sampleRows: 4000,
+    /** With so many target values to a weight, chance adds little to a network's error. */
+    valuesPerWeight: 15,
+  },
+  search: {
+    chains: 4,
+    /** More steps seldom find a better fit of one shape. */
+    mostSteps: 4000,
+    /** Of the changes to a network with two hidden layers, where a new unit cannot be aimed well. */
+    restarts: 0.5,
+    softening: 0.15,
+    /** Pairs of units that are drawn for each change. */
+    pairs: 12,
+    firstWidth: 6,
+    /** With few rows to a weight, a change must win by this times the square of weights over rows. */
+    chance: 6,
+    /** Neighbouring rows share less of their errors than this, if those are noise. */
+    noiseCorrelation: 0.2,
+    probes: 3000,
+  },
+  ensemble: {
+    members: 10,
+    /** Below this many rows, wide networks lose to small ones with a tuned decay. */
+    fewestRowsForAdam: 150,
+    /** Passes over a table of 1,000 rows. Larger tables need fewer. */
+    epochs: 300,
+    rate: 0.01,
+    decay: 0.05,
+    dropout: 0.2,
+    /** Soft steps for each input, on a table of 1,000 rows. */
+    steps: 10,
+  },
+  screen: {
+    /** With fewer inputs, the kernel's lengths and the networks' decays find those that matter. */
+    fewestInputs: 16,
+    /** In standard errors of a gradient over all rows, which is what an idle input's comes to by chance. */
+    lasso: 0.3,
+    rate: 0.04,
+    /** Fewer inputs must lower the held-out loss by this share. */
+    gain: 0.1,
+  },
+};

@@ -1,0 +1,112 @@
+/** The global search: chains run side by side, and compare notes only between rounds, so threads change nothing. */
+
+import type { Random } from '../../core/random.ts';
+import { type Dataset, someRows } from '../../data/dataset.ts';
+import { errorRate, residualsOf } from '../../data/measures.ts';
+import { neighbourTree, treeRows } from '../../data/neighbours.ts';
+import { outputsOf } from '../../engine/predict/predictor.ts';
+import { CLOSE_ENOUGH, type Descended } from '../../training/newton/descend.ts';
+import { gapsBetween } from '../../training/newton/gaps.ts';
+import { newtonWork } from '../../training/newton/work.ts';
+import { policy } from '../policy.ts';
+import type { Study } from '../study.ts';
+import { beats, type Chain, type ChainOutput, chainTask, isExact } from './chain.ts';
+import { looksLikeNoise } from './noise-floor.ts';
+
+export interface SearchPlan {
+  readonly data: Dataset;
+  readonly chains: readonly Chain[];
+  /** For all chains together. */
+  readonly work: number;
+  readonly random: Random;
+  readonly grow?: boolean;
+  readonly descendOnly?: boolean;
+  /** One long round, in which no chain goes over to another. */
+  readonly apart?: boolean;
+  readonly robust?: boolean;
+  readonly separates?: boolean;
+}
+
+export interface Found {
+  readonly data: Dataset;
+  /** The best first. */
+  readonly chains: readonly ChainOutput[];
+  readonly best: Descended;
+  readonly work: number;
+  /** Whether the best network leaves plain noise, on so many rows that no other start would differ much. */
+  readonly isFinal: boolean;
+}
+
+const USUAL_ROUNDS = 8;
+/** A mean loss below this is a close fit, in which a small misfit among many inputs can pass for noise. */
+const CLOSE_FIT = 1e-3;
+
+export async function search(study: Study, plan: SearchPlan): Promise<Found> {
+  const { data, robust, separates, descendOnly, random } = plan;
+  const { steps: roundSteps, valuesPerWeight } = policy.newton;
+  const watched = someRows(data, treeRows(data));
+  const edges = study.classifies || descendOnly ? undefined : neighbourTree(watched);
+  // Between the rows of a sample lie other rows, whose targets may rightly be far off.
+  const gaps = edges && watched === data && !robust ? gapsBetween(data, edges) : undefined;
+  const problem = { data, robust, separates, gaps, loss: study.loss };
+  const steps = plan.work / newtonWork(plan.chains[0].best?.network ?? plan.chains[0].network, data);
+  // With few steps, one good descent is worth more than several cut short.
+  let chains = plan.chains.slice(0, steps < roundSteps ? 1 : steps < 2 * roundSteps ? 2 : undefined);
+  const rounds = Math.min(
+    Math.ceil(steps / chains.length / roundSteps),
+    Math.ceil(USUAL_ROUNDS * Math.sqrt(study.run.effort)),
+  );
+  /** For each chain. */
+  let left = plan.work / chains.length;
+  const evenShare = left / (plan.apart ? 1 : rounds);
+  const dearestStep = plan.grow ? left / roundSteps : 0;
+  const roundWork = ([{ best, network }]: readonly Chain[]) => {
+    const enough = Math.max(
+      // A large budget is spent in more rounds, not longer ones, so that a search that has settled is seen to have.
+      (policy.budget.table * study.run.effort) / (2 * USUAL_ROUNDS * policy.search.chains),
+      roundSteps * newtonWork((best ?? { network }).network, data),
+    );
+    return Math.min(left, evenShare, plan.apart ? Infinity : enough);
+  };
+  const scores: number[] = [];
+
+  const leavesNoise = (best: Descended) =>
+    edges !== undefined && looksLikeNoise(residualsOf(outputsOf(best, watched), watched), data.outputs, edges);
+  const isFinal = (best: Descended) =>
+    best.loss > CLOSE_FIT && data.y.length > valuesPerWeight * best.weights.length && leavesNoise(best);
+
+  function isDone(best: Descended): boolean {
+    if (isExact(best) || (plan.grow && best.settled && best.loss < CLOSE_ENOUGH && !best.isWild)) return true;
+    const idleFor = (count: number) =>
+      best.settled && (scores.at(-count) ?? Infinity) - best.score < policy.newton.stall;
+    if (study.classifies && idleFor(2) && errorRate(outputsOf(best, data), data) === 0) return true;
+    return left <= evenShare / 100 || (idleFor(best.loss < CLOSE_FIT ? 4 : 2) && leavesNoise(best));
+  }
+
+  for (;;) {
+    const work = roundWork(chains);
+    left -= work;
+    const inputs = chains.map((chain) => ({
+      problem,
+      chain,
+      seed: random.seed(),
+      work,
+      dearestStep,
+      descendOnly,
+    }));
+    const onDone = () => study.report('Searching', work);
+    const ranked = (await study.run.context.pool.map(chainTask, inputs, onDone)).sort(
+      (a, b) => a.best.score - b.best.score || a.best.loss - b.best.loss,
+    );
+    const [{ best, network, history }] = ranked;
+    study.run.record(history);
+    study.show('Searching', best);
+    if (study.run.interruption || isDone(best))
+      return { data, chains: ranked, best, work: plan.work - left * chains.length, isFinal: isFinal(best) };
+    scores.push(best.score);
+    // The weaker half goes over to the leader. The rest keep the search broad.
+    chains = ranked.map((chain, rank) =>
+      rank >= ranked.length / 2 && beats(best, chain.best, problem) ? { network, best } : chain,
+    );
+  }
+}

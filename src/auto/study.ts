@@ -1,0 +1,130 @@
+/** Rows made ready for the candidates: scaled, split, and with a budget. */
+import type { LossName } from '../criteria/losses/index.ts';
+import type { Dataset } from '../data/dataset.ts';
+import type { Examples } from '../data/encode.ts';
+import type { Encoding } from '../data/encoding.ts';
+import type { FeatureSpan } from '../data/spans.ts';
+import type { Fold, Splitter, TestFold } from '../data/split/splitter.ts';
+import type { ActivationName } from '../network/activations.ts';
+import { denseNetwork, type Member, type Network } from '../network/network.ts';
+import type { ProfileName } from '../network/profiles.ts';
+import { lossNameOf } from '../options/papers.ts';
+import type { Tuning } from '../training/kernel/problem.ts';
+import { type Fit, type JobRecipe, trainingRows } from './candidates/job.ts';
+import { type Depths, depthsOf } from './depths.ts';
+import type { Goal } from './goals/goal.ts';
+import type { Run } from './run.ts';
+
+/** A table before it is scaled. Identical rows have been joined. */
+export interface Sample {
+  readonly encoding: Encoding;
+  readonly examples: Examples;
+  readonly splitter: Splitter;
+}
+
+export interface StudyPlan extends Pick<Sample, 'encoding' | 'splitter'> {
+  readonly data: Dataset;
+  readonly goal: Goal;
+  readonly work: number;
+  readonly folds: readonly TestFold[];
+  readonly spans: readonly FeatureSpan[];
+  /** Where the kernel candidates start from. Absent if the table has too many inputs for them. */
+  readonly pilot?: { readonly profile: ProfileName; readonly tuning: Tuning };
+  /** Where the study's outputs are not the model's, what each counts in those. */
+  readonly mix?: Member['mix'];
+  /** The features without the learnt transforms, if there are any. */
+  readonly plainInputs?: Dataset['x'];
+  /** Whether `data` has those. */
+  readonly plain?: true;
+  readonly account?: { spent: number };
+}
+
+export class Study implements StudyPlan {
+  readonly encoding;
+  readonly splitter;
+  readonly data;
+  readonly goal;
+  readonly work;
+  readonly folds;
+  readonly spans;
+  readonly pilot;
+  readonly mix;
+  readonly plainInputs;
+  readonly plain;
+  readonly depths: Depths;
+  readonly classifies: boolean;
+  readonly loss: LossName;
+  /** The work spent so far. */
+  readonly account: { spent: number };
+
+  constructor(
+    readonly run: Run,
+    plan: StudyPlan,
+  ) {
+    this.encoding = plan.encoding;
+    this.splitter = plan.splitter;
+    this.data = plan.data;
+    this.goal = plan.goal;
+    this.work = plan.work;
+    this.folds = plan.folds;
+    this.spans = plan.spans;
+    this.pilot = plan.pilot;
+    this.mix = plan.mix;
+    this.plainInputs = plan.plainInputs;
+    this.plain = plan.plain;
+    this.account = plan.account ?? { spent: 0 };
+    this.depths = depthsOf(plan);
+    this.classifies = plan.encoding.output.task === 'classify';
+    this.loss = lossNameOf(run.recipe, plan.encoding.output.task);
+  }
+
+  /** The hidden layers of the one network that is wanted, if they were given. */
+  get hidden(): readonly number[] | undefined {
+    const { hidden } = this.run.recipe;
+    return hidden === undefined || this.goal.choosesSize ? undefined : [hidden].flat();
+  }
+
+  with(changes: Partial<StudyPlan>): Study {
+    return new Study(this.run, { ...this, account: undefined, ...changes });
+  }
+
+  /** The same study and account, with the inputs as the table has them. Nothing if they are so already. */
+  withoutTransforms(): Study | undefined {
+    const { data, plainInputs: x, account } = this;
+    return x && this.with({ data: { ...data, x }, plainInputs: undefined, plain: true, account });
+  }
+
+  /** What a model stores of a network that was fitted here. */
+  member({ network, weights }: Member): Member {
+    return { network, weights, ...(this.plain && { plain: true }) };
+  }
+
+  network(hidden: readonly number[], activation: ActivationName = 'tanh'): Network {
+    return denseNetwork([this.data.inputs, ...hidden, this.data.outputs], this.run.recipe.activation ?? activation);
+  }
+
+  /** The rows that a fit learns from: all, unless a fold is given. */
+  training(fold?: Fold): Dataset {
+    return trainingRows({ data: this.data, readings: this.splitter.layout.readings, fold });
+  }
+
+  async fit(recipe: JobRecipe, seed: number, fold?: Fold): Promise<Fit | undefined> {
+    const job = { recipe, seed, fold, data: this.data, loss: this.loss, readings: this.splitter.layout.readings };
+    const fit = await this.run.fit(job, fold ? 'Comparing candidates' : 'Training on every row');
+    this.account.spent += fit?.work ?? 0;
+    return fit && { ...fit, member: this.member(fit.member) };
+  }
+
+  report(stage: string, work: number): void {
+    this.account.spent += work;
+    this.run.report(stage, work);
+  }
+
+  /** Offers the best so far to whoever watches, if it is a model of all targets. */
+  show(stage: string, best: Member & { loss?: number }): void {
+    const snapshot = this.mix
+      ? undefined
+      : { encoding: this.encoding, members: [{ ...this.member(best), ...(best.plain && { plain: best.plain }) }] };
+    this.run.report(stage, 0, { snapshot, loss: best.loss });
+  }
+}

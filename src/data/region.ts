@@ -1,0 +1,54 @@
+/** Points between the rows: in the boxes that neighbouring rows span, so never far outside what the table covers. */
+
+import { indices } from '../core/arrays.ts';
+import type { Random } from '../core/random.ts';
+import { type Dataset, someRows } from './dataset.ts';
+import { nearestRows } from './neighbours.ts';
+
+export interface RegionPlan {
+  readonly count: number;
+  readonly random: Random;
+  /** The features that may take values between those of two rows. The others keep one row's. */
+  readonly free: readonly number[];
+}
+
+/** Neighbours are looked for among so many rows. */
+const MOST_CANDIDATES = 4000;
+
+/** Each row's rank in each feature, scaled so that a step to a neighbour is about 1 in all, also on a lopsided grid. */
+function ranksOf({ x, rows, inputs }: Dataset): Float64Array {
+  const columns = Array.from(indices(inputs), (i) => Float64Array.from(indices(rows), (row) => x[row * inputs + i]));
+  const levels = columns.map((values) => Float64Array.from(new Set(values)).sort());
+  const ranks = new Float64Array(rows * inputs);
+  let [cells, left] = [rows, inputs];
+  for (const i of indices(inputs).sort((a, b) => levels[a].length - levels[b].length)) {
+    const steps = Math.max(1, Math.min(levels[i].length, cells ** (1 / left--)));
+    cells /= steps;
+    const rankOf = new Map(Array.from(levels[i], (value, rank) => [value, (rank * steps) / levels[i].length]));
+    for (let row = 0; row < rows; row++) ranks[row * inputs + i] = rankOf.get(columns[i][row]) as number;
+  }
+  return ranks;
+}
+
+/** Their features, row by row. */
+export function pointsBetween(whole: Dataset, { count, random, free }: RegionPlan): Float64Array {
+  const data = someRows(whole, MOST_CANDIDATES);
+  const { x, rows, inputs } = data;
+  const ranks = { ...data, x: ranksOf(data) };
+  const reach = Math.min(rows, 3 ** Math.min(3, free.length));
+  const points = new Float64Array(count * inputs);
+  const anchors = random.shuffle(indices(rows)).subarray(0, count);
+  anchors.forEach((row, first) => {
+    const near = nearestRows(ranks, row, reach).filter((other) => other !== row);
+    for (let point = first; point < count; point += anchors.length) {
+      const [a, b] = [0, 1].map(() => near[random.below(near.length)] ?? row);
+      points.set(x.subarray(row * inputs, (row + 1) * inputs), point * inputs);
+      for (const i of free) {
+        // A neighbour on a grid may differ in one input alone, so a second one opens the others.
+        const other = x[a * inputs + i] === x[row * inputs + i] ? b : a;
+        points[point * inputs + i] += random.uniform() * (x[other * inputs + i] - x[row * inputs + i]);
+      }
+    }
+  });
+  return points;
+}

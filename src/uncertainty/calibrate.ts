@@ -1,0 +1,63 @@
+/** Scales intervals so that they cover the errors on rows that the model had not seen. */
+import { indices, sum } from '../core/arrays.ts';
+import { type Calibration, LEVELS } from '../model/uncertainty.ts';
+import { rarity } from './intervals.ts';
+import { type Doubts, expectedError } from './linear-doubt.ts';
+
+/** One target's error on one row, as if the row had been left out of training. */
+export interface Miss {
+  /** The row's and target's position in the doubts. */
+  readonly at: number;
+  /** What was predicted, and that less the truth. */
+  readonly output: number;
+  readonly error: number;
+  readonly leverage: number;
+  /** 1 on average. */
+  readonly weight: number;
+}
+
+/** The noise is measured in up to `most` bands of the output, of at least `rows` rows each. */
+const BANDS = { most: 5, rows: 50 };
+/** The standard deviation of a normal distribution over its mean size. */
+const NORMAL_RATIO = Math.sqrt(Math.PI / 2);
+/** An exact fit still has rounding errors. */
+const LEAST_NOISE = 1e-15;
+
+export const short = (value: number) => Number(value.toPrecision(5));
+
+function measureNoise(misses: readonly Miss[], { units }: Doubts): Calibration['noise'] {
+  const sorted = misses.toSorted((a, b) => a.output - b.output);
+  const bands = Math.max(1, Math.min(BANDS.most, Math.floor(sorted.length / BANDS.rows)));
+  return Array.from(indices(bands), (band) => {
+    const own = sorted.slice((band * sorted.length) / bands, ((band + 1) * sorted.length) / bands);
+    const sizes = own.map(
+      ({ at, error, leverage, weight }) => (weight * Math.abs(error)) / units[at] / Math.sqrt(1 + leverage),
+    );
+    const size = (NORMAL_RATIO * sum(sizes)) / sum(own.map(({ weight }) => weight));
+    return { output: own[own.length >> 1].output, size: short(Math.max(size, LEAST_NOISE)) };
+  });
+}
+
+/** Split conformal prediction: a new row is one more among these, so the largest of n covers n / (n + 1). */
+export function conformalQuantiles(given: readonly { size: number; weight: number }[]): number[] {
+  const scores = given.toSorted((a, b) => a.size - b.size);
+  const highest = scores.length / (scores.length + 1);
+  const total = sum(scores.map(({ weight }) => weight));
+  return LEVELS.map((level) => {
+    let left = (total * level) / highest;
+    for (const { weight, size } of scores) {
+      left -= weight;
+      if (left <= 0) return size;
+    }
+    return (scores[scores.length - 1].size * rarity(level)) / rarity(highest);
+  });
+}
+
+export function calibrate(misses: readonly Miss[], doubts: Doubts): Calibration {
+  const noise = measureNoise(misses, doubts);
+  const scores = misses.map(({ at, error, leverage, weight }) => ({
+    weight,
+    size: Math.abs(error) / expectedError(noise, doubts, at, leverage),
+  }));
+  return { noise, quantiles: conformalQuantiles(scores).map((quantile) => short(Math.max(quantile, LEAST_NOISE))) };
+}
