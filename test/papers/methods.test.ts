@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { Model } from '../../src/api/model.ts';
 import { Random } from '../../src/core/random.ts';
 import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { sampleProblem } from '../../src/experiments/problems.ts';
@@ -101,6 +102,28 @@ test('options that a model to go on from has settled are named', async () => {
   const options = { ...small, method: 'mse', epochs: 2, scaling: 'standard' };
   const { summary } = await fit(wave, { ...options, from: (await fit(wave, options)).model });
   expect(summary.notes.join()).toContain('--scaling had no effect');
+});
+
+const onBasis = (basis, weights) => ({
+  network: {
+    input: { height: 1, width: 1, channels: 1 },
+    basis,
+    layers: [{ kind: 'dense', units: 1, activation: 'linear' }],
+  },
+  weights: new Float64Array(weights).fill(0.5),
+});
+
+test.each([
+  ['has a kernel layer', () => [onBasis({ kind: 'kernel', units: 2, profile: 'gaussian' }, 6)]],
+  ['has a polynomial layer', () => [onBasis({ kind: 'polynomial', terms: [[0], [0, 0]] }, 3)]],
+  ["mixes its network's outputs", (member) => [{ ...member, mix: [[2]] }]],
+  ['has transforms', (member) => [{ ...member, plain: true }]],
+  ['averages 2', (member) => [member, member]],
+])('a model that %s is not gone on from', async (reason, membersOf) => {
+  const { data } = (await fit(wave, { ...small, method: 'mse', epochs: 1 })).model;
+  const from = new Model({ ...data, members: membersOf(data.members[0]), uncertainty: undefined });
+  for (const options of [{ method: 'newton' }, { method: 'gdc', batch: 1 }])
+    await expect(fit(wave, { ...options, from, threads: 1 })).rejects.toThrow(`the model ${reason}`);
 });
 
 test.each([undefined, 1, 8])('--float-min changes the steps and does not end the run, at batch %s', async (batch) => {

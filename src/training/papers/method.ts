@@ -18,12 +18,23 @@ const PROGRESS_STEP = 0.005;
 /** What a model that is gone on from has settled already. */
 const SETTLED_BY_START = ['init', 'initRange', 'scaling', 'inputGain', 'outputActivation'] as const;
 
+/** The papers train one network of units, from the model's own features to its own outputs. */
+function checkStart(from: readonly Member[], method: string): void {
+  const [{ network, mix, plain }] = from;
+  const obstacle =
+    (from.length > 1 && `averages ${from.length}`) ||
+    (network.basis && `has a ${network.basis.kind} layer, which is solved for and not trained`) ||
+    (mix && "mixes its network's outputs to give the targets") ||
+    (plain && 'has transforms of the inputs that its network does not read');
+  if (obstacle)
+    throw new InputError(
+      `--method ${method} trains one ordinary network, and the model ${obstacle}. Leave out --method or --from.`,
+    );
+}
+
 /** The network and its scaled rows. They stay in float64 unless the options need the builder of large networks. */
 async function problemOf(prepared: Prepared, settings: Settings, from?: readonly Member[]): Promise<BatchProblem> {
-  if (from && from.length > 1)
-    throw new InputError(
-      `--method ${settings.method} trains one network, and the model averages ${from.length}. Leave out --method or --from.`,
-    );
+  if (from) checkStart(from, settings.method);
   const defaults = networkDefaults(settings);
   if (settings.batch || settings.net || settings.layers || settings.pca)
     return batchProblem(prepared, settings, defaults, from);
