@@ -15,11 +15,11 @@ export interface GradualOptions extends GradualSchedule {
 const CLEAR_REFUSAL = 1.25;
 
 /** Whether the rows' errors are, on average, at most one standard error above what they were. */
-export function isNoWorse(errors: Float64Array, before: Float64Array, shares: Float64Array): boolean {
+export function isNoWorse(errors: Float64Array, before: Float64Array, shares: Float64Array, mistake = 0): boolean {
   const changes = addScaled(errors, -1, before);
   const rise = dot(changes, shares);
   const deviations = changes.map((change, k) => shares[k] * (change - rise));
-  return rise <= Math.sqrt(dot(deviations, deviations));
+  return rise <= Math.hypot(Math.sqrt(dot(deviations, deviations)), mistake / errors.length);
 }
 
 function criticalValues({ firstCritical = 0.2, criticalStep, criticalGrowth, lastCritical = 3 }: GradualSchedule) {
@@ -54,7 +54,7 @@ async function bestRetrained(pruner: Pruner, cut: Float64Array, validation: Data
  */
 export async function gradualPruning(pruner: Pruner, start: Float64Array, options: GradualOptions) {
   const schedule = { ...pruner.gradual, ...options };
-  const { validation, monitor, targetError = 0, allowance = 0, patience = Infinity } = schedule;
+  const { validation, monitor, targetError = 0, allowance = 0, mistake, patience = Infinity } = schedule;
   const shares = rowShares(validation);
   const unpruned = await pruner.errors(start, validation);
   const criticals = criticalValues(schedule);
@@ -64,7 +64,7 @@ export async function gradualPruning(pruner: Pruner, start: Float64Array, option
     const cut = await pruner.cut(weights, { critical, keep: 1 });
     if (cut === weights) continue;
     const pruned = await bestRetrained(pruner, cut, validation);
-    if (isNoWorse(pruned.errors, scaled(unpruned, 1 + allowance), shares))
+    if (isNoWorse(pruned.errors, scaled(unpruned, 1 + allowance), shares, mistake))
       [weights, error, refused] = [pruned.weights, pruned.error, 0];
     else if (pruned.error > CLEAR_REFUSAL * dot(unpruned, shares)) refused++;
     options.onRound?.((round + 1) / criticals.length, weights, error);

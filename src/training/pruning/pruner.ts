@@ -22,6 +22,11 @@ export interface GradualSchedule {
   readonly criticalGrowth?: number;
   /** The share by which a round's validation error may exceed the unpruned network's. */
   readonly allowance?: number;
+  /**
+   * The error of a row in the wrong class. The standard error allows for one such row more, since validation rows
+   * that the unpruned network has all right would otherwise refuse every cut.
+   */
+  readonly mistake?: number;
   /** Stop after this many rounds in a row are clearly refused. */
   readonly patience?: number;
 }

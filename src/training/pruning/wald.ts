@@ -16,7 +16,7 @@ import { Descender, type Start } from '../newton/descend.ts';
 import { decayGroups, weighEvidence } from '../newton/evidence.ts';
 import { newtonWork } from '../newton/work.ts';
 import { clearDeadUnits } from './dead-units.ts';
-import type { Cut, Pruner, PrunerSetup } from './pruner.ts';
+import type { Cut, GradualSchedule, Pruner, PrunerSetup } from './pruner.ts';
 import { Surgeon } from './surgeon.ts';
 
 const STEPS_PER_POINT = 16;
@@ -25,14 +25,15 @@ const EVIDENCE_UPDATES = 2;
 const SURPRISE = 5;
 
 export class WaldPruner implements Pruner {
-  /** A larger zc cuts all that a smaller one did, so refusals seldom end. */
-  readonly gradual = { patience: 4 };
+  readonly gradual: GradualSchedule;
   private readonly objectives = new Map<Dataset, NetworkObjective>();
   private readonly descender: Descender;
   /** For weights whose removal was tried and undone, the z that it showed. */
   private readonly provenZ: Float64Array;
 
   constructor(private readonly setup: PrunerSetup) {
+    // A larger zc cuts all that a smaller one did, so refusals seldom end.
+    this.gradual = { patience: 4, mistake: setup.loss.hasNoiseScale ? 0 : 1 };
     this.descender = new Descender(setup, setup.monitor);
     this.provenZ = new Float64Array(weightCount(setup.network));
   }
@@ -69,7 +70,8 @@ export class WaldPruner implements Pruner {
     onPoint?: (weights: Float64Array) => void,
   ): Promise<Float64Array> {
     const { network, data, epochs = policy.newton.steps } = this.setup;
-    let point: Start = { network, weights, decay: [quantile(this.weigh(weights).decay, 0.5)] };
+    // A group that is pruned or idle has a huge decay, which would wipe out the others before the evidence is weighed.
+    let point: Start = { network, weights, decay: [quantile(this.weigh(weights).decay, 0)] };
     for (let left = epochs; left > 0; left -= STEPS_PER_POINT) {
       const work = Math.min(left, STEPS_PER_POINT) * newtonWork(network, data);
       const next = await this.descender.descend(point, { work, stall: policy.newton.stall / 30, keepsZeros: true });
