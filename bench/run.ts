@@ -1,4 +1,4 @@
-// npm run bench -- [SUITE…] [--data DIR] [--peers DIR] [--case TEXT] [--repeats N]
+// npm run bench -- [SUITE…] [--data DIR] [--peers DIR] [--case TEXT] [--repeats N] [--tuning]
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { tuneRuntime } from '../src/cli/runtime.ts';

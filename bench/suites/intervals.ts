@@ -1,10 +1,9 @@
-// How many test rows the 95% intervals cover, on the literature's splits, with default options.
-import { readFileSync } from 'node:fs';
 import { indices, quantile, sum } from '../../src/core/arrays.ts';
 import { asNumbers } from '../../src/data/views.ts';
 import { readModel, readTable } from '../../src/node/index.ts';
 import { scratchFile, table, timedCli } from '../support/measure.ts';
-import { dataPath, isChosen, repeats } from '../support/settings.ts';
+import { isChosen, repeats } from '../support/settings.ts';
+import { linesOf, splitFiles, splitsIn } from '../support/splits.ts';
 
 const LEVEL = 0.95;
 const TABLES = {
@@ -14,23 +13,10 @@ const TABLES = {
   'power-plant': ['--target', 'power_mw'],
 };
 
-const linesOf = (name) =>
-  readFileSync(dataPath(`tables/${name}`), 'utf8')
-    .trim()
-    .split('\n');
-
-async function measure(name, split) {
-  const [header, ...rows] = linesOf(`${name}.csv`);
-  const tested = new Set(
-    split
-      .trim()
-      .split(/[\s,]+/)
-      .map(Number),
-  );
-  const part = (file, isTest) =>
-    scratchFile(file, [header, ...rows.filter((_, row) => tested.has(row) === isTest)].join('\n'));
-  timedCli('fit', part('train.csv', false), ...TABLES[name], '--out', scratchFile('model.json'));
-  const [model, test] = [await readModel(scratchFile('model.json')), await readTable(part('test.csv', true))];
+async function measure(name, isTest) {
+  const files = splitFiles(linesOf(`tables/${name}.csv`), isTest);
+  timedCli('fit', files[0], ...TABLES[name], '--out', scratchFile('model.json'));
+  const [model, test] = [await readModel(scratchFile('model.json')), await readTable(files[1])];
   const [target, low, high] = model.predictTable(test, { interval: LEVEL });
   const truth = asNumbers(
     test,
@@ -44,7 +30,7 @@ async function measure(name, split) {
 export default async function () {
   const row = table('Table', 'Splits', 'Covered, %', 'Median split', 'Lowest', 'Highest', 'Mean width', 'Mean RMSE');
   for (const name of Object.keys(TABLES).filter(isChosen)) {
-    const splits = linesOf(`splits/${name}.test-rows.txt`);
+    const splits = splitsIn(`tables/splits/${name}.test-rows.txt`);
     const results = [];
     for (const split of splits.slice(0, repeats(splits.length))) results.push(await measure(name, split));
     const mean = (key) => sum(results.map((result) => result[key])) / results.length;

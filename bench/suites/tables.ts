@@ -1,9 +1,8 @@
-// Public tables on the literature's splits, with no options. Each cell is the mean test error, and the longest time.
-import { readFileSync } from 'node:fs';
 import { figure } from '../../src/core/words.ts';
 import { fitAndScore, meanOf, PEERS, peerFits } from '../support/fits.ts';
-import { scratchFile, table } from '../support/measure.ts';
-import { dataPath, isChosen, repeats } from '../support/settings.ts';
+import { table } from '../support/measure.ts';
+import { isChosen, repeats } from '../support/settings.ts';
+import { linesOf, splitFiles, splitsIn } from '../support/splits.ts';
 
 const CASES = [
   { name: 'yacht', splits: 20, options: ['--hidden', 20] },
@@ -17,23 +16,11 @@ const CASES = [
   { name: 'letter', splits: 1 },
 ];
 
-const linesOf = (name: string) =>
-  readFileSync(dataPath(`tables/${name}`), 'utf8')
-    .trim()
-    .split('\n');
-
-function splitFiles({ name, hasSecondTarget }, split: number) {
-  const [header, ...rows] = linesOf(`${name}.csv`).map((line) =>
-    hasSecondTarget ? line.replace(/,[^,]*$/, '') : line,
-  );
-  const listed =
-    name === 'letter' ? undefined : new Set(linesOf(`splits/${name}.test-rows.txt`)[split].split(/\D+/).map(Number));
-  const isTest = (row: number) => (listed ? listed.has(row) : row >= 16_000);
-  return [false, true].map((test) =>
-    scratchFile(
-      `${test ? 'test' : 'train'}.csv`,
-      [header, ...rows.filter((_, row) => isTest(row) === test), ''].join('\n'),
-    ),
+function filesOf({ name, hasSecondTarget }, split: number) {
+  const lines = linesOf(`tables/${name}.csv`).map((line) => (hasSecondTarget ? line.replace(/,[^,]*$/, '') : line));
+  return splitFiles(
+    lines,
+    name === 'letter' ? (row) => row >= 16_000 : splitsIn(`tables/splits/${name}.test-rows.txt`)[split],
   );
 }
 
@@ -48,7 +35,7 @@ export default async function () {
     const title = [own.name, ...options].join(' ');
     if (!isChosen(title)) continue;
     const results = Array.from({ length: repeats(own.splits) }, (_, split) => {
-      const [train, test] = splitFiles(own, split);
+      const [train, test] = filesOf(own, split);
       const ours = fitAndScore(train, test, ...options);
       return [ours, ...peerFits(train, test, String(options[1] ?? '-'), ours.seconds, split)];
     });

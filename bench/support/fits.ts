@@ -40,5 +40,6 @@ export function peerFits(
 }
 
 export const meanOf = (values: number[]) => values.reduce((total, value) => total + value, 0) / values.length;
+export const geometricMean = (values: number[]) => Math.exp(meanOf(values.map(Math.log)));
 export const medianAndWorst = (values: number[]) =>
   values.some(Number.isNaN) ? undefined : [0.5, 1].map((share) => figure(quantile(values, share), 2)).join(' / ');

@@ -66,7 +66,7 @@ export function honestyTable(seed: number) {
 }
 
 /** The printed error over the true one, and the share of the new rows that the 95% intervals cover. */
-export function honestyOf({ model, summary }, test) {
+export function honestyOf({ model, summary }, test: { x: number[][]; y: number[] }) {
   const spread = deviationOf(test.y);
   // Below rounding, one error is as good as another.
   const [printed, actual] = [summary.heldOut?.rmse.y ?? Number.NaN, model.evaluate(test).rmse.y].map((rmse) =>

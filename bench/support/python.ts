@@ -6,7 +6,7 @@ import { peersFolder } from './settings.ts';
 // Apart, because PyTorch brings MKL, with which NumPy is slower than with OpenBLAS on some processors.
 const ENVIRONMENTS = {
   torch: ['pytorch-cpu', 'scikit-learn'],
-  scipy: ['scikit-learn', 'scipy', 'pandas', 'libblas=*=*openblas'],
+  scipy: ['scikit-learn', 'scipy', 'pandas', 'catboost', 'libblas=*=*openblas'],
 };
 
 /** Runs a script of bench/peers, and gives the JSON lines that it prints. Scripts named torch* get PyTorch. */
@@ -27,7 +27,7 @@ export function python(script: string, args: (string | number)[] = [], threads =
   // A pinned OpenBLAS kernel would slow the peers down.
   const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
   for (const library of ['OMP', 'MKL', 'OPENBLAS']) env[`${library}_NUM_THREADS`] = String(threads);
-  const command = [`bench/peers/${script}`, ...args.map(String)];
+  const command = ['-B', `bench/peers/${script}`, ...args.map(String)];
   const output = execFileSync(`${folder}/bin/python`, command, { env, encoding: 'utf8', maxBuffer: 2 ** 28 });
   return output
     .trim()
