@@ -4,6 +4,7 @@ import { quantile } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { evenSample } from '../core/scattered.ts';
 import { counted, listed, quoted } from '../core/words.ts';
+import type { Dataset } from '../data/dataset.ts';
 import { subset } from '../data/dataset.ts';
 import { distinctRows, firstsOf } from '../data/distinct.ts';
 import { encode, rowsOfExamples } from '../data/encode.ts';
@@ -22,8 +23,10 @@ import { continued, withoutTransforms } from './continued.ts';
 import { type Goal, goalOf } from './goals/goal.ts';
 import { largeAuto, wantsLarge } from './large/auto.ts';
 import { fitWithout, type Outcome, renumbered } from './outcome.ts';
+import type { Pilot } from './pilot.ts';
 import { PilotStudy, spansOf } from './pilot.ts';
 import { policy } from './policy.ts';
+import { betterContest, hasRival } from './rival.ts';
 import { Run } from './run.ts';
 import { isConstant, mergedExamples, plainInputsOf, rescaled, scaledRows, without } from './sample.ts';
 import { readingOnly, screenFeatures } from './screen.ts';
@@ -90,22 +93,31 @@ async function fitSample(run: Run, goal: Goal, given: Sample, screens = goal.scr
   if (absurd && absurd.length > 0) return fitWithout(given, absurd, (rest) => fitSample(run, goal, rest, false));
 
   const pilot = await first?.study.learn(first.plain);
-  const encoding = pilot?.encoding ?? sample.encoding;
-  const data = scaledRows({ ...sample, encoding }, run.recipe.relative, goal.rawness);
-  const work = run.effort * workFor(sizeOfSample(sample));
-  const plainInputs = plainInputsOf(run, encoding, sample.examples);
-  const study = new Study(run, {
-    encoding,
-    splitter,
-    data,
-    goal,
-    work,
-    folds,
-    spans: spansOf(sample),
-    pilot,
-    plainInputs,
-  });
-  const outcome = await account(study, await contestsOf(study), sample.examples);
+  const { encoding } = pilot ?? sample;
+  const studyOf = (own?: Pilot, plainInputs?: Dataset['x']) => {
+    const { encoding } = own ?? sample;
+    const data = scaledRows({ ...sample, encoding }, run.recipe.relative, goal.rawness);
+    const work = run.effort * workFor(sizeOfSample(sample));
+    return new Study(run, {
+      encoding,
+      splitter,
+      data,
+      goal,
+      work,
+      folds,
+      spans: spansOf(sample),
+      pilot: own,
+      plainInputs,
+    });
+  };
+  let outcome: Outcome;
+  if (first && hasRival(run, sample.encoding, encoding)) {
+    const contest = await betterContest(studyOf(pilot), studyOf(first.study.unchanged(first.plain)), sample.examples);
+    outcome = await account(contest.study, [contest], sample.examples);
+  } else {
+    const study = studyOf(pilot, plainInputsOf(run, encoding, sample.examples));
+    outcome = await account(study, await contestsOf(study), sample.examples);
+  }
   const [read, all] = [encoding, given.encoding].map(({ inputs }) =>
     inputs.filter((input) => featuresOf(input).length > 0).map(({ name }) => name),
   );

@@ -17,14 +17,18 @@ import { policy } from './policy.ts';
 import type { Study } from './study.ts';
 import { type Ruling, Trials } from './trials.ts';
 
-export interface Contest {
+/** A study whose candidates have been judged. There is no ruling if no rows could be held out. */
+export interface Judged {
   readonly study: Study;
+  readonly proposal: Proposal;
+  readonly trials: Trials;
+  readonly ruling?: Ruling;
+}
+
+export interface Contest extends Judged {
   /** Each with the share that it counts for. The shares of a regression add up to 1. */
   readonly members: readonly (readonly [Member, number])[];
   readonly names: readonly string[];
-  readonly ruling?: Ruling;
-  readonly proposal: Proposal;
-  readonly trials: Trials;
 }
 
 const PROBES = 300;
@@ -51,10 +55,18 @@ function strays(trials: Trials, candidate: Candidate, members: readonly Member[]
   return norm(least) / Math.sqrt(least.length) > (policy.judge.outclassed * norm(errors)) / Math.sqrt(errors.length);
 }
 
-export async function contest(study: Study): Promise<Contest> {
+export function opened(study: Study): Judged {
   const proposal = propose(study);
-  const trials = new Trials(study, proposal.constant);
-  const ruling = study.folds.length > 0 ? await allocate(trials, proposal) : undefined;
+  return { study, proposal, trials: new Trials(study, proposal.constant) };
+}
+
+export async function judged(open: Judged): Promise<Judged> {
+  return { ...open, ruling: open.study.folds.length > 0 ? await allocate(open.trials, open.proposal) : undefined };
+}
+
+export const contest = async (study: Study): Promise<Contest> => refitted(await judged(opened(study)));
+
+export async function refitted({ study, proposal, trials, ruling }: Judged): Promise<Contest> {
   const chosen = ruling?.chosen ?? [{ candidate: proposal.candidates[0], share: 1, gain: 1 }];
   const refits = await Promise.all(
     chosen.map(({ candidate, share }) => candidate.refit(study.goal.blends ? share : 0)),

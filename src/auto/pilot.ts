@@ -139,9 +139,14 @@ export class PilotStudy {
     return { byInput, byTarget };
   }
 
+  /** With no transforms but those that were asked for. */
+  unchanged({ problem, tuned }: Plain): Pilot {
+    return { encoding: this.given.encoding, profile: problem.profile, tuning: tuningOf(problem, tuned.settings) };
+  }
+
   async learn(plain: Plain): Promise<Pilot> {
     const { encoding, examples } = this.given;
-    const kept = { encoding, profile: plain.problem.profile, tuning: tuningOf(plain.problem, plain.tuned.settings) };
+    const kept = this.unchanged(plain);
     if (this.run.recipe.transform === 'none' || this.sample.length < FEWEST_TO_COMPARE) return kept;
     const base = this.problemOn(this.rows).problem;
     const { byInput, byTarget } = this.warpables(base);

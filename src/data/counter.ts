@@ -1,8 +1,9 @@
 /** A column that counts the rows says where a row stands in the file, which new rows will not share. */
+
 import { indices, largest, pick } from '../core/arrays.ts';
 import { Cholesky } from '../linalg/cholesky.ts';
 import { gramOf, timesVector, transpose } from '../linalg/matrix.ts';
-import { addScaled, dot } from '../linalg/vector.ts';
+import { addScaled, dot, norm } from '../linalg/vector.ts';
 import { FEWEST_TO_COMPARE } from './absurd.ts';
 import { distinctRows } from './distinct.ts';
 import { describeNumbers } from './learn-encoding.ts';
@@ -45,11 +46,14 @@ function leftBy(others: readonly Column[], target: Float64Array): Float64Array {
   return weights ? addScaled(target, -1, timesVector(byRow, weights)) : target;
 }
 
-function variesSmoothly(target: Column, others: readonly Column[]): boolean {
+function variesSmoothly(target: Column, counter: Column, others: readonly Column[]): boolean {
   const values = Float64Array.from(valuesOf(target)).subarray(0, MOST.rows);
   const steps = stepsOf(values);
-  // The steps of a sorted column are ragged, and those of a rising curve are not.
-  if (isSorted(steps)) return dot(stepsOf(steps), stepsOf(steps)) < dot(steps, steps) / 10 || isSorted(stepsOf(steps));
+  if (isSorted(steps)) {
+    // The steps of a sorted column are ragged. Those of a rising curve are not, or the other inputs explain them.
+    const [both, ...each] = [[counter, ...others], [counter], others].map((own) => norm(leftBy(own, values)));
+    return norm(stepsOf(steps)) < norm(steps) / 3 || isSorted(stepsOf(steps)) || both < Math.min(...each) / 3;
+  }
   const left = leftBy(others, values);
   return dot(left.subarray(1), left.subarray(0, -1)) > (2 / Math.sqrt(left.length)) * dot(left, left);
 }
@@ -70,5 +74,5 @@ export function isTrueInput(
     levels.reduce((all, count) => all * count, 1) <= 2 * rows &&
     distinctRows(others.map(valuesOf), rows).count > rows / 2;
   if (!regresses || (isGrid && others.some((column) => isSorted(stepsOf(valuesOf(column)))))) return false;
-  return targets.some((target) => variesSmoothly(target, others));
+  return targets.some((target) => variesSmoothly(target, counter, others));
 }

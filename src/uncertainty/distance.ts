@@ -4,8 +4,8 @@ import { indices } from '../core/arrays.ts';
 import type { Partition } from '../data/distinct.ts';
 import { type KernelShape, type Points, unitsBetween } from '../engine/kernel/matrix.ts';
 import { Cholesky } from '../linalg/cholesky.ts';
+import { withJitter } from '../linalg/jitter.ts';
 import { submatrix } from '../linalg/matrix.ts';
-import { withJitter } from '../training/kernel/solve.ts';
 
 export interface Support {
   readonly shape: KernelShape;

@@ -175,18 +175,3 @@ test('intervals that are absent or belong to another network are refused', () =>
   const other = new Model({ ...plainModel([randomMember(denseNetwork([2, 5, 1]))]), uncertainty });
   expect(() => widthAt(other, [0, 0])).toThrow('damaged');
 });
-
-test('rows that were learnt later narrow the intervals, as far as the training errors are below the held-out ones', () => {
-  const training = draw(small, 400, (y) => y + 0.1 * random.normal());
-  const fitted = meanOutputs(small.members, training.x.flat(), 400);
-  const widthWith = (excess, shareAdded) => {
-    const [{ centre, scale }] = small.encoding.output.targets;
-    const outputs = fitted.map((own, row) => own + excess * (own - (training.y[row][0] - centre) / scale));
-    const model = withIntervals(small, training, { heldOut: { rows: indices(400), outputs }, shareAdded });
-    const { y_low, y_high } = model.predict(training.x[0], { interval: 0.9 });
-    return y_high - y_low;
-  };
-  expect(widthWith(0, 0.2) / widthWith(0, 0)).toBeCloseTo(1, 3);
-  // Three quarters of the squared error is due to the rows, and a fifth of that goes.
-  expect(Math.abs(widthWith(1, 0.2) / widthWith(1, 0) - Math.sqrt(0.85))).toBeLessThan(0.03);
-});

@@ -139,5 +139,5 @@ test('loading and predicting bundle to under 60 kB gzipped, with no training cod
     metafile: true,
   });
   expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(60_000);
-  expect(Object.keys(metafile.inputs).filter((path) => /^src\/(training|optimize|strategy)/.test(path))).toEqual([]);
+  expect(Object.keys(metafile.inputs).filter((path) => /^src\/(training|optimize|auto)/.test(path))).toEqual([]);
 });

@@ -127,15 +127,25 @@ export interface Proposal {
   readonly linear: Candidate;
   /** It shapes the intervals, whatever is chosen. */
   readonly kernel?: KernelCandidate;
+  /** The first that searches for one network. */
+  readonly network?: Candidate;
 }
 
 export function propose(study: Study): Proposal {
   const [{ hidden }, { activation }] = [study, study.run.recipe];
   const [constant, linear, kernels] = [constantCandidate(study), linearCandidate(study), kernelCandidates(study)];
   const common = { constant, linear, kernel: kernels.find(({ isDefault }) => isDefault) };
-  if (hidden !== undefined) return { ...common, candidates: forShape(study, hidden, kernels) };
+  if (hidden !== undefined) {
+    const candidates = forShape(study, hidden, kernels);
+    return { ...common, candidates, network: candidates[0] };
+  }
   if (study.folds.length === 0) return { ...common, candidates: [common.kernel ?? linear] };
   // Whoever names an activation wants a network of it.
   const bases = activation ? [] : [...polynomialCandidates(study), ...kernels];
-  return { ...common, candidates: [constant, linear, ...bases, ...searches(study), ...ensembleCandidates(study)] };
+  const searched = searches(study);
+  return {
+    ...common,
+    network: searched[0],
+    candidates: [constant, linear, ...bases, ...searched, ...ensembleCandidates(study)],
+  };
 }

@@ -4,6 +4,7 @@ import { joined, pick, quantile, sum } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
 import { KernelMatrix, type KernelShape, type Points } from '../../engine/kernel/matrix.ts';
 import { UnitSums } from '../../engine/kernel/sums.ts';
+import { withJitter } from '../../linalg/jitter.ts';
 import { noiseOf, shapeOf } from './evidence.ts';
 import type { KernelProblem, Tuning } from './problem.ts';
 
@@ -14,11 +15,6 @@ const CHUNK_ROWS = 512;
 export function solvingWork(rows: number, centres: number, inputs: number): number {
   const own = Math.min(rows, centres);
   return own ** 2 * (10 * inputs + own / 6) + (rows > centres ? rows * centres * (20 * inputs + centres / 2) : 0) + 1e6;
-}
-
-/** The solution with the least extra noise that rounding allows. */
-export function withJitter<Result>(attempt: (jitter: number) => Result | undefined): Result | undefined {
-  return [0, 1e-12, 1e-10, 1e-8].reduce<Result | undefined>((found, jitter) => found ?? attempt(jitter), undefined);
 }
 
 export const factorOf = (shape: KernelShape, points: Points, noise: Float64Array): KernelMatrix | undefined =>

@@ -1,0 +1,53 @@
+/**
+ * The evidence learns a target's transform for kernel units, and it may wreck the plain sum that a network would find.
+ * Outputs in two scales cannot be blended, so the table as it stands gets a study of its own.
+ */
+
+import { indices } from '../core/arrays.ts';
+import { subset } from '../data/dataset.ts';
+import { decoderOf } from '../data/decode.ts';
+import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
+import type { Encoding } from '../data/encoding.ts';
+import { weightedErrors } from '../data/measures.ts';
+import { norm } from '../linalg/vector.ts';
+import { type Contest, type Judged, judged, opened, refitted } from './contest.ts';
+import { heldIn } from './depths.ts';
+import { policy } from './policy.ts';
+import type { Run } from './run.ts';
+import type { Study } from './study.ts';
+
+/** Whether a target's transform was learnt, and all targets are fitted together. */
+export function hasRival({ recipe }: Run, { output: given }: Encoding, { output: learnt }: Encoding): boolean {
+  if (given.task === 'classify' || learnt.task === 'classify') return false;
+  const isLearnt = learnt.targets.some(({ transform }, j) => transform && !given.targets[j].transform);
+  return isLearnt && (learnt.targets.length === 1 || (recipe.hidden !== undefined && recipe.tolerance === undefined));
+}
+
+/** The error of the rival's `outputs` for the first folds, over the leader's. Both are measured as the leader's are. */
+function standingOf(leader: Judged, rival: Study, examples: Examples, outputs: Float64Array, folds: number): number {
+  const { data, encoding } = leader.study;
+  const { rows } = heldIn(rival.folds.slice(0, Math.min(folds, leader.ruling?.depth ?? 0)));
+  const values = decoderOf(rival.encoding)(outputs);
+  const targets = examples.targets.map((_, j, { length }) =>
+    Float64Array.from(indices(rows.length), (row) => values[row * length + j]),
+  );
+  const [own, led] = [encode(encoding, { ...rowsOfExamples(examples, rows), targets }).y, leader.ruling?.outputs].map(
+    (all = new Float64Array()) =>
+      norm(weightedErrors(all.subarray(0, rows.length * data.outputs), subset(data, rows), false)),
+  );
+  // Where no network was asked for, a few rows do not overrule the evidence.
+  return (own / led) * (rival.hidden ? 1 : Math.exp(policy.judge.doubt / rows.length));
+}
+
+/** The contest of the study with the learnt transforms, unless a network does better on the `plain` one. */
+export async function betterContest(learnt: Study, plain: Study, examples: Examples): Promise<Contest> {
+  const [leader, open] = [await judged(opened(learnt)), opened(plain)];
+  const { network } = open.proposal;
+  if (!leader.ruling || !network || !(plain.hidden || network.suits?.(leader.ruling.error))) return refitted(leader);
+  await open.trials.extend([network], () => 1);
+  const first = standingOf(leader, plain, examples, open.trials.outputsOf(network, 1), 1);
+  if (!(first < (plain.hidden ? policy.judge.outclassed : 1))) return refitted(leader);
+  const rival = await judged(open);
+  const wins = rival.ruling && standingOf(leader, plain, examples, rival.ruling.outputs, rival.ruling.depth) < 1;
+  return refitted(wins ? rival : leader);
+}
