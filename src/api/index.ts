@@ -9,6 +9,7 @@ export * from './export.ts';
 export type { FitOptions } from './fit.ts';
 export * from './inspect.ts';
 export * from './model.ts';
+export * from './optimize.ts';
 export * from './read.ts';
 export * from './report.ts';
 export type { FitResult, Summary } from './result.ts';

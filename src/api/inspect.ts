@@ -1,11 +1,17 @@
+import type { Sobol, SobolIndex } from '../analysis/sobol.ts';
 import { InputError } from '../core/errors.ts';
 import type { Encoding } from '../data/encoding.ts';
+import { rawInputs } from '../data/match.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
 import type { Provenance } from '../model/model.ts';
 import { describeNetwork, liveWeights } from '../network/network.ts';
+import { checkOptions } from '../options/option.ts';
+import { type InspectOptions, inspectOptions } from '../options/surrogate.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import type { Examination } from './examine.ts';
 import { Model } from './model.ts';
+
+export type { InspectOptions, Sobol, SobolIndex };
 
 /** What a model is and, given rows, how it behaves on them. It is plain data, as `--json` prints it. */
 export interface Inspection extends Partial<Examination>, Pick<Provenance, 'options' | 'kernels' | 'rows' | 'stop'> {
@@ -16,10 +22,14 @@ export interface Inspection extends Partial<Examination>, Pick<Provenance, 'opti
   readonly output: Encoding['output'];
   readonly training: Evaluation;
   readonly heldOut?: Evaluation;
+  readonly sobol?: Sobol;
 }
 
-export async function inspect(model: Model, rows?: Rows): Promise<Inspection> {
+export async function inspect(model: Model, rows?: Rows, options: InspectOptions = {}): Promise<Inspection> {
   if (!(model instanceof Model)) throw new InputError('inspect needs a model, as fit or loadModel gives it.');
+  const { sobol, ...space } = checkOptions(inspectOptions, options);
+  if (!sobol && Object.keys(space).length > 0) throw new InputError('--fix and --range apply only with --sobol.');
+  const table = rows && tableOfRows(rows).table;
   const { encoding, members, provenance } = model.data;
   const { trainingErrors, heldOutErrors, ...origin } = provenance;
   return {
@@ -29,6 +39,13 @@ export async function inspect(model: Model, rows?: Rows): Promise<Inspection> {
     ...origin,
     training: evaluationOf(encoding, trainingErrors),
     heldOut: heldOutErrors && evaluationOf(encoding, heldOutErrors),
-    ...(rows && (await (await import('./examine.ts')).examine(model.data, tableOfRows(rows).table))),
+    ...(table && (await (await import('./examine.ts')).examine(model.data, table))),
+    ...(sobol && {
+      sobol: (await import('../analysis/sobol.ts')).sobolIndices(
+        model.data,
+        space,
+        table && rawInputs(table, encoding),
+      ),
+    }),
   };
 }

@@ -1,5 +1,5 @@
 /** A model's inspection in plain words. */
-import type { Inspection } from '../api/inspect.ts';
+import type { Inspection, Sobol } from '../api/inspect.ts';
 import { counted, describeNetworks, figure, listed, percent, quoted } from '../core/words.ts';
 import { errorLines, labelled } from './summary.ts';
 
@@ -13,6 +13,22 @@ const range = ({ name, min, max }: { name: string; min: number; max: number }) =
 
 /** Text from a file, with its control characters made visible. */
 const visible = (text: string) => quoted(text).slice(1, -1);
+
+function sobolLines({ indices, warnings }: Sobol): string[] {
+  const share = (value: number, error: number) => `${value.toFixed(3)} ± ${Math.max(error, 0.001).toFixed(3)}`;
+  const lines = Object.entries(indices).flatMap(([target, byInput]) => [
+    `Shares of the variance of ${quoted(target)}, with inputs independent and even over their ranges`,
+    ...abridged(
+      Object.entries(byInput)
+        .sort((a, b) => b[1].total - a[1].total)
+        .map(
+          ([name, { first, firstError, total, totalError }]) =>
+            `  first-order ${share(first, firstError)}, total ${share(total, totalError)}: ${quoted(name)}`,
+        ),
+    ),
+  ]);
+  return [...labelled('Sobol', lines), ...labelled('Warning', warnings)];
+}
 
 export function inspectionLines(inspection: Inspection): string[] {
   const { inputs, output, options, heldOut, sensitivities = [], diagnoses = [], notes = [] } = inspection;
@@ -33,6 +49,7 @@ export function inspectionLines(inspection: Inspection): string[] {
     ...labelled('Held out', heldOut ? errorLines(heldOut, relative) : []),
     ...labelled('Stopped', [visible(inspection.stop.message)]),
     ...labelled('Influence', abridged(sensitivities.map(({ name, share }) => `${quoted(name)}: ${percent(share)}`))),
+    ...(inspection.sobol ? sobolLines(inspection.sobol) : []),
     ...diagnoses.flatMap(({ findings }, index) =>
       labelled(diagnoses.length > 1 ? `Network ${index + 1}` : 'Findings', findings),
     ),

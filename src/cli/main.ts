@@ -6,6 +6,7 @@ import { evaluateCommand } from './commands/evaluate.ts';
 import { exportCommand } from './commands/export.ts';
 import { fitCommand } from './commands/fit.ts';
 import { inspectCommand } from './commands/inspect.ts';
+import { optimizeCommand } from './commands/optimize.ts';
 import { predictCommand } from './commands/predict.ts';
 import { pruneCommand } from './commands/prune.ts';
 import { reproduceCommand } from './commands/reproduce.ts';
@@ -19,6 +20,7 @@ const commands = [
   predictCommand,
   evaluateCommand,
   inspectCommand,
+  optimizeCommand,
   pruneCommand,
   exportCommand,
   reproduceCommand,

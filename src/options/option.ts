@@ -9,7 +9,7 @@ export interface Option<Schema extends v.GenericSchema = v.GenericSchema> {
   /** What a valid value is, for messages. */
   readonly expected: string;
   /** The flag's placeholder, and how its text becomes a value. A switch has neither. */
-  readonly argument?: { readonly name: string; read(text: string): unknown };
+  readonly argument?: { readonly name: string; read(text: string, earlier?: unknown): unknown };
   /** Help for the flag `--no-…`, where a switch may be on without being given. */
   readonly off?: string;
 }
