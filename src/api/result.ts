@@ -177,7 +177,7 @@ export function resultOf(prepared: Prepared, trained: Trained, recipe: Recipe, p
   };
   const places = Array.from(heldOut?.rows ?? [], (row) => prepared.placeOf(row));
   return {
-    model: new Model({ encoding, members, provenance, uncertainty }),
+    model: new Model({ encoding, members, provenance, uncertainty, margin: trained.margin, teacher: trained.teacher }),
     summary,
     trace,
     heldOut: predictions && { places, predictions },

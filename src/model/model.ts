@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Encoding } from '../data/encoding.ts';
 import { errorsSchema } from '../data/measures.ts';
 import type { Member } from '../network/network.ts';
+import type { Margin } from './margin.ts';
 import type { Uncertainty } from './uncertainty.ts';
 
 /** How a model came to be. It holds no time or path, so that one run always gives the same bytes. */
@@ -23,4 +24,7 @@ export interface ModelData {
   readonly members: readonly Member[];
   readonly provenance: Provenance;
   readonly uncertainty?: Uncertainty;
+  readonly margin?: Margin;
+  /** The best model, where `members` are a smaller one that stands in for it within a tolerance. */
+  readonly teacher?: readonly Member[];
 }

@@ -3,6 +3,7 @@ import type { Stop } from '../core/stop.ts';
 import type { Encoding } from '../data/encoding.ts';
 import type { Prepared } from '../data/prepare.ts';
 import type { Pool } from '../engine/threads/pool.ts';
+import type { Margin } from '../model/margin.ts';
 import type { Uncertainty } from '../model/uncertainty.ts';
 import type { Member } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
@@ -51,6 +52,9 @@ export interface Trained {
   readonly linear?: HeldOut;
   /** Where the trainer has measured it. */
   readonly uncertainty?: Uncertainty;
+  /** See `ModelData`. */
+  readonly margin?: Margin;
+  readonly teacher?: readonly Member[];
   /** Rows that the fit left out. */
   readonly discounted?: Int32Array;
 }

@@ -1,109 +1,70 @@
 /** The best model first, and then the smallest one that stays within the tolerance, at the rows and between them. */
 
-import { argMax, joined, largest, sum } from '../../core/arrays.ts';
-import { evenSample } from '../../core/scattered.ts';
-import { counted, figure, quoted } from '../../core/words.ts';
-import { decodeOutputs } from '../../data/decode.ts';
-import { type Examples, encode, rowsOfExamples } from '../../data/encode.ts';
+import { argMax, largest } from '../../core/arrays.ts';
+import type { Stop } from '../../core/stop.ts';
+import { counted, figure, percent, quoted } from '../../core/words.ts';
+import type { Examples } from '../../data/encode.ts';
 import { type Encoding, features } from '../../data/encoding.ts';
-import type { RawColumns } from '../../data/match.ts';
-import { Splitter } from '../../data/split/splitter.ts';
-import { predictColumns } from '../../engine/predict/columns.ts';
-import { addScaled, norm, scaled } from '../../linalg/vector.ts';
+import { addScaled } from '../../linalg/vector.ts';
 import type { Predictive } from '../../model/lower.ts';
-import { liveWeights, type Member } from '../../network/network.ts';
-import { kernelDoubter } from '../../uncertainty/kernel-doubt.ts';
-import { workFor } from '../budget.ts';
+import { liveWeights } from '../../network/network.ts';
+import { withoutDeadUnits } from '../../training/pruning/dead-units.ts';
 import { handedOn, inputsAround, taught } from '../distil.ts';
 import type { Outcome } from '../outcome.ts';
 import { policy } from '../policy.ts';
 import type { Run } from '../run.ts';
-import { plainInputsOf, without } from '../sample.ts';
-import { type Sample, Study } from '../study.ts';
+import { without } from '../sample.ts';
+import type { Sample } from '../study.ts';
+import { fittedBackwards } from './backwards.ts';
+import { atRows, type Bounds, errorsOf, together } from './bounds.ts';
 import type { Goal } from './goal.ts';
-import { smallestWithin } from './smallest.ts';
+import { marginOf } from './margin.ts';
+import { Distiller } from './smallest.ts';
+import { doubtsOf, type Teacher, teacherOf } from './teacher.ts';
 
-/** Points between the rows: to fit, and to check. */
-const POINTS = { fitted: 600, checked: 6000 };
-/** The best model's worst error is about this many of its standard errors. */
-const WORST_CASE = 2.5;
-/** With less of the tolerance left than this, no smaller model is worth seeking. */
-const LEAST_ROOM = 0.05;
+/** Points between the rows, at which a model is checked. */
+export const POINTS_BETWEEN = 6000;
+/** A best model that takes more of the tolerance than this is worth a second fit. */
+const AMPLE = 0.25;
+/** The doubt is an estimate, so a smaller model leaves this many times as much free, where the tolerance allows. */
+const CAUTION = 2;
 
-/** Targets, each with the error that it may have, row by row, in the units of the tolerance. */
-interface Bounds {
-  readonly examples: Examples;
-  readonly room: Float64Array;
+/** How a teacher stands to the rows and to the points between them. Errors are in the units of the tolerance. */
+interface Review {
+  readonly best: Outcome;
+  readonly points: Examples;
+  readonly doubts: Float64Array;
+  readonly doubt: number;
+  readonly misses: Float64Array;
 }
 
-const unitsOf = ({ targets, rows }: Examples, relative?: boolean) =>
-  new Float64Array(rows * targets.length).map((_, at) =>
-    relative ? Math.abs(targets[at % targets.length][Math.floor(at / targets.length)]) : 1,
-  );
+const needOf = ({ doubt, misses }: Review) => Math.max(doubt, largest(misses));
 
-function errorsOf(model: Predictive, examples: Examples, relative?: boolean): Float64Array {
-  const [{ targets }, units] = [examples, unitsOf(examples, relative)];
-  const predictions = predictColumns(model)(examples.inputs, examples.rows);
-  return predictions.map(
-    (value, at) => Math.abs(value - targets[at % targets.length][Math.floor(at / targets.length)]) / units[at],
-  );
-}
-
-/** How far the best model may be from the truth at these points. The rows' own noise does not count. */
-function ownErrors(best: Outcome, points: Examples, relative?: boolean): Float64Array {
-  const { encoding, uncertainty } = best;
-  const units = unitsOf(points, relative);
-  if (uncertainty?.basis !== 'kernel') return units.map(() => 0);
-  const latent = { ...uncertainty, targets: uncertainty.targets.map((target) => ({ ...target, flat: 0 })) };
-  const { outputs, errors } = kernelDoubter(best, latent)(points.inputs, points.rows);
-  const [low, high] = [-1, 1].map((sign) => decodeOutputs(encoding, addScaled(outputs, sign * WORST_CASE, errors)));
-  return units.map((unit, at) => Math.abs(high[at] - low[at]) / 2 / unit);
-}
-
-function together(parts: readonly Bounds[]): Bounds {
-  const columns = (of: (examples: Examples) => RawColumns) =>
-    of(parts[0].examples).map((_, at) => joined(parts.map(({ examples }) => of(examples)[at])));
-  const rows = sum(parts.map(({ examples }) => examples.rows));
-  return {
-    examples: { rows, inputs: columns(({ inputs }) => inputs), targets: columns(({ targets }) => targets) },
-    room: joined(parts.map(({ room }) => room)),
-  };
-}
-
-function someOf({ examples, room }: Bounds, most: number): Bounds {
-  const [rows, { length }] = [evenSample(examples.rows, most), examples.targets];
-  return {
-    examples: rowsOfExamples(examples, rows),
-    room: new Float64Array(rows.length * length).map(
-      (_, at) => room[rows[Math.floor(at / length)] * length + (at % length)],
-    ),
-  };
-}
-
-/** A study in which an error of 1 uses up a point's room. */
-function studyWithin(run: Run, goal: Goal, encoding: Encoding, { examples, room }: Bounds): Study {
-  const rows = encode(encoding, examples, { relative: run.recipe.relative, raw: true });
-  const scales = encoding.output.task === 'regress' ? encoding.output.targets.map(({ scale }) => scale) : [];
-  const factors = room.map((own, at) => (rows.errorScales?.[at] ?? scales[at % scales.length]) / own);
-  const size = norm(factors) / Math.sqrt(factors.length);
-  const data = { ...rows, errorScales: scaled(factors, 1 / size) };
-  const plan = {
-    encoding,
-    data,
-    goal,
-    splitter: Splitter.ofRows(data.rows),
-    folds: [],
-    spans: [],
-    work: run.effort * workFor(data),
-  };
-  return new Study(run, { ...plan, plainInputs: plainInputsOf(run, encoding, examples) });
-}
-
-function whereToAdd({ inputs }: Encoding, points: Examples, row: number): string {
+function placeOf({ inputs }: Encoding, points: Examples, row: number): string {
   const values = inputs.flatMap((input, at) =>
     input.kind === 'number' && input.scale > 0 ? `${quoted(input.name)} = ${figure(points.inputs[at][row], 4)}` : [],
   );
   return values.slice(0, 8).join(', ');
+}
+
+function whyMissed({ best, points, doubts, doubt, misses }: Review, rows: Bounds, tolerance: number): string {
+  const [show, width] = [rows.relative ? percent : figure, points.targets.length];
+  const worstPlace = (own: Examples, errors: Float64Array) =>
+    placeOf(best.encoding, own, Math.floor(argMax(errors) / width));
+  const onRows = `the best model is off by ${show(largest(misses))} at the row ${worstPlace(rows.examples, misses)}, which is above the tolerance ${show(tolerance)}.`;
+  if (doubt <= Math.max(tolerance, largest(misses)))
+    return `${onRows} If the rows hold noise or rounding of that size, allow more. If not, add rows near there.`;
+  const size = Number.isFinite(doubt) ? `: the best model may be off by ${show(doubt)} there` : '';
+  return `the rows are too far apart to show that the tolerance ${show(tolerance)} holds between them${size}. Add rows near ${worstPlace(points, doubts)}, or allow more. --split rows asks for the rows alone.`;
+}
+
+/** `between` is the largest error that the model may have between the rows, if that was asked for. */
+export function toleranceMet(model: Predictive, rows: Bounds, between?: number): Stop {
+  const show = rows.relative ? percent : figure;
+  const [worst, size] = [largest(errorsOf(model, rows)), counted(liveWeights(model.members), 'weight')];
+  const elsewhere = between === undefined ? '' : `, and up to ${show(between)} between them,`;
+  const message = `worst error ${show(worst)} at the rows${elsewhere} is within the tolerance ${show(rows.room[0])} (${size}).`;
+  return { code: 'tolerance-met', message };
 }
 
 export async function fitWithin(
@@ -112,53 +73,63 @@ export async function fitWithin(
   goal: Goal,
   fitBest: (sample: Sample) => Promise<Outcome>,
 ): Promise<Outcome> {
-  const { tolerance = Infinity, relative, split } = run.recipe;
-  const best = await fitBest(whole);
-  if (run.interruption) return best;
-  const { encoding } = best;
-  const { examples } = without(whole, best.discounted ?? new Int32Array()).sample;
-  const width = examples.targets.length;
-  const points = taught(best, inputsAround({ encoding, examples }, split === 'rows' ? 0 : POINTS.checked, run.random));
-  const own = points.rows > 0 ? ownErrors(best, points, relative) : new Float64Array();
-  const atRows = {
-    examples: { ...examples, weights: undefined },
-    room: new Float64Array(examples.rows * width).fill(tolerance),
+  const { tolerance = Infinity, relative, split, hidden } = run.recipe;
+  const first = await fitBest(whole);
+  if (run.interruption) return first;
+  const { encoding, discounted } = first;
+  const { examples } = without(whole, discounted ?? new Int32Array()).sample;
+  const rows = atRows(examples, tolerance, relative);
+  const inputs = inputsAround({ encoding, examples }, split === 'rows' ? 0 : POINTS_BETWEEN, run.random);
+  function reviewOf(teacher: Teacher): Review {
+    const [best, points] = [teacher.outcome, taught(teacher.outcome, inputs)];
+    const doubts = doubtsOf(teacher, whole.examples, points, relative);
+    return { best, points, doubts, doubt: largest(doubts) ?? 0, misses: errorsOf(best, rows) };
+  }
+  const forwards = reviewOf(teacherOf(first));
+  const isOpen = needOf(forwards) > AMPLE * tolerance && !discounted?.length;
+  const second = isOpen && (await fittedBackwards({ ...whole, encoding }, fitBest, relative));
+  const backwards = second && !run.interruption && reviewOf(second);
+  const review = backwards && needOf(backwards) < needOf(forwards) ? backwards : forwards;
+  const { points, doubts, doubt, misses } = review;
+  const best = {
+    ...review.best,
+    members: review.best.members.map((own) => (own.network.basis ? own : { ...own, ...withoutDeadUnits(own) })),
   };
-  const between = { examples: points, room: own.map((error) => tolerance - error) };
-  const [doubt, all] = [largest(own) ?? 0, together([atRows, between])];
-  const worstOf = (members: readonly Member[]) =>
-    largest(errorsOf({ encoding, members }, all.examples, relative).map((error, at) => error / all.room[at]));
   const missed = (message: string): Outcome => ({
     ...best,
     stop: run.interruption ?? { code: 'tolerance-not-met', message },
   });
-  if (doubt > tolerance)
+  // A model that chases the rows may pass them where the best one does not, but only a little noise is safe to chase.
+  const isHopeless = doubt >= tolerance || (split !== 'rows' && largest(misses) > policy.judge.outclassed * tolerance);
+  if (isHopeless) return missed(whyMissed(review, rows, tolerance));
+
+  const room = doubts.map((own) => Math.max(tolerance - CAUTION * own, (tolerance - own) / CAUTION));
+  const between = { examples: points, room, relative };
+  const bestPasses = largest(misses) <= tolerance;
+  const mayStay = bestPasses && hidden === undefined;
+  const small =
+    features(encoding).length > 0
+      ? await new Distiller(run, goal, encoding, together([rows, between])).smallest(mayStay ? liveWeights(best.members) : Infinity)
+      : undefined;
+  if (!small && !bestPasses) return missed(whyMissed(review, rows, tolerance));
+  if (!small && !mayStay && features(encoding).length > 0)
     return missed(
-      `the rows are too far apart to show that the tolerance ${figure(tolerance)} holds between them: the best model may be off by ${figure(doubt)} there. Add rows near ${whereToAdd(encoding, points, Math.floor(argMax(own) / width))}, or allow more. --split rows asks for the rows alone.`,
+      `no network up to --hidden ${hidden} is within the tolerance. The best model is, and it is larger. Allow more units, or leave --hidden out.`,
     );
 
-  const bestPasses = worstOf(best.members) <= 1;
-  const fitted = together([someOf(atRows, policy.newton.sampleRows), someOf(between, POINTS.fitted)]);
-  const mostWeights = bestPasses && run.recipe.hidden === undefined ? liveWeights(best.members) : Infinity;
-  const isWorthSeeking =
-    doubt < (1 - LEAST_ROOM) * tolerance &&
-    worstOf(best.members) < policy.judge.outclassed &&
-    features(encoding).length > 0;
-  const small = isWorthSeeking
-    ? await smallestWithin(studyWithin(run, goal, encoding, fitted), (member) => worstOf([member]), mostWeights)
-    : undefined;
   const outcome = small
     ? { ...handedOn(best, [small], whole.examples), notes: best.notes.filter((note) => !note.startsWith('Chosen')) }
     : best;
-  const [onRows, size] = [
-    largest(errorsOf(outcome, atRows.examples, relative)),
-    counted(liveWeights(outcome.members), 'weight'),
-  ];
-  if (!small && !bestPasses)
-    return missed(
-      `the best worst error found, ${figure(onRows)} (${size}), is above the tolerance ${figure(tolerance)}. Allow more, or try --effort thorough.`,
-    );
-  const elsewhere = points.rows > 0 ? largest(addScaled(errorsOf(outcome, points, relative), 1, own)) : undefined;
-  const message = `worst error ${figure(onRows)} at the rows${elsewhere === undefined ? '' : `, and up to ${figure(elsewhere)} between them,`} is within the tolerance ${figure(tolerance)} (${size}).`;
-  return { ...outcome, stop: run.interruption ?? { code: 'tolerance-met', message } };
+  const total = addScaled(errorsOf(outcome, between), 1, doubts);
+  const left = (errors: Float64Array) => errors.map((error) => tolerance - error);
+  return {
+    ...outcome,
+    // A best model that misses a row cannot be the middle of what is allowed.
+    teacher: small && bestPasses ? best.members : undefined,
+    margin: marginOf(encoding, [
+      { ...rows, room: left(bestPasses ? misses : errorsOf(outcome, rows)) },
+      { ...between, room: left(bestPasses ? doubts : total) },
+    ]),
+    stop: run.interruption ?? toleranceMet(outcome, rows, largest(total)),
+  };
 }

@@ -1,0 +1,68 @@
+/** The best model, with a bound on its own error. */
+
+import { largest } from '../../core/arrays.ts';
+import { decodeOutputs } from '../../data/decode.ts';
+import { type Examples, rowsOfExamples } from '../../data/encode.ts';
+import { measureErrors } from '../../data/measures.ts';
+import { addScaled } from '../../linalg/vector.ts';
+import { kernelDoubter } from '../../uncertainty/kernel-doubt.ts';
+import type { Outcome } from '../outcome.ts';
+import { unitsOf } from './bounds.ts';
+
+export interface Estimate {
+  /** Row by row, in the units of the tolerance. */
+  readonly doubts: Float64Array;
+  /** For each row, 1 where it lies in a hole or an empty corner. */
+  readonly isolated?: Uint8Array;
+}
+
+export interface Teacher {
+  readonly outcome: Outcome;
+  /** How far it may be from the truth at points that it has labelled, by their distance from the rows. */
+  estimate(points: Examples, relative?: boolean): Estimate | undefined;
+}
+
+/** The best model's worst error is about this many of its standard errors. */
+const WORST_CASE = 2.5;
+/** The share of the variance of the rows' noise that a fit takes on. */
+const NOISE_KEPT = 0.15;
+/** Among the rows, the worst error is seldom more than this many times the worst held-out one. */
+const BEYOND_HELD_OUT = 1.3;
+
+export function teacherOf(outcome: Outcome): Teacher {
+  const { encoding, uncertainty } = outcome;
+  function estimate(points: Examples, relative?: boolean): Estimate | undefined {
+    if (uncertainty?.basis !== 'kernel') return undefined;
+    const targets = uncertainty.targets.map((target) => ({ ...target, flat: NOISE_KEPT * target.flat }));
+    const { outputs, errors, isolated } = kernelDoubter(outcome, { ...uncertainty, targets })(points.inputs, points.rows);
+    const [low, high] = [-1, 1].map((sign) => decodeOutputs(encoding, addScaled(outputs, sign * WORST_CASE, errors)));
+    return { doubts: unitsOf(points, relative).map((unit, at) => Math.abs(high[at] - low[at]) / 2 / unit), isolated };
+  }
+  return { outcome, estimate };
+}
+
+/** For each target. */
+function worstHeldOut({ encoding, heldOut }: Outcome, rows: Examples, relative?: boolean): number[] {
+  const errors =
+    heldOut &&
+    measureErrors(encoding, decodeOutputs(encoding, heldOut.outputs), rowsOfExamples(rows, heldOut.rows), relative);
+  return rows.targets.map((values, j) => {
+    if (Array.isArray(errors)) return errors[j].maxError;
+    return values.every((value) => value === values[0]) ? 0 : Infinity;
+  });
+}
+
+/** How far the teacher may be from the truth at these points, row by row. It was fitted to `rows`. */
+export function doubtsOf(teacher: Teacher, rows: Examples, points: Examples, relative?: boolean): Float64Array {
+  const width = rows.targets.length;
+  const limits = worstHeldOut(teacher.outcome, rows, relative).map((worst) => BEYOND_HELD_OUT * worst);
+  const estimate = points.rows > 0 ? teacher.estimate(points, relative) : undefined;
+  if (!estimate) return new Float64Array(points.rows * width).map((_, at) => limits[at % width]);
+  const { doubts, isolated } = estimate;
+  // No held-out row speaks for a hole.
+  const isCovered = (at: number) => !isolated?.[Math.floor(at / width)];
+  const factors = limits.map((limit, j) =>
+    Math.min(1, limit / largest(doubts.filter((_, at) => at % width === j && isCovered(at))) || 1),
+  );
+  return doubts.map((doubt, at) => (isCovered(at) ? factors[at % width] * doubt : doubt));
+}
