@@ -1,6 +1,7 @@
 // Curves and grids of the kinds that firmware holds, rounded as datasheets are. Each comes with dense true values.
-import { Random } from '../../src/core/random.ts';
+
 import { millivolts } from '../../examples/type-k.mjs';
+import { Random } from '../../src/core/random.ts';
 
 type Axis = { from: number; to: number; levels: number; log?: boolean };
 type Sheet = { axes: Axis[]; f: (...x: number[]) => number; backwards?: boolean };
@@ -26,12 +27,19 @@ const KINDS: Record<string, (random: Random) => Sheet> = {
   thermistor: (r) => ({ axes: curve(r, r.uniform(-55, 0), r.uniform(85, 155)), f: thermistor(r), backwards: true }),
   divider(r) {
     const [ohms, fixed] = [thermistor(r), r.logUniform(3e3, 3e4)];
-    return { axes: curve(r, r.uniform(-55, 0), r.uniform(85, 155)), f: (t) => 4096 / (1 + fixed / ohms(t)), backwards: true };
+    return {
+      axes: curve(r, r.uniform(-55, 0), r.uniform(85, 155)),
+      f: (t) => 4096 / (1 + fixed / ohms(t)),
+      backwards: true,
+    };
   },
   thermocouple: (r) => ({ axes: curve(r, r.uniform(-200, 0), r.uniform(400, 1370)), f: millivolts, backwards: true }),
   battery(r) {
     const [knee, step, at] = [r.uniform(8, 30), r.uniform(0, 0.08), r.uniform(0.3, 0.7)];
-    return { axes: curve(r, 0, 1), f: (s) => 3.5 + 0.5 * s ** 2 - 0.6 * Math.exp(-knee * s) + step * Math.tanh(12 * (s - at)) };
+    return {
+      axes: curve(r, 0, 1),
+      f: (s) => 3.5 + 0.5 * s ** 2 - 0.6 * Math.exp(-knee * s) + step * Math.tanh(12 * (s - at)),
+    };
   },
   vapour(r) {
     const [b, c] = [r.uniform(1200, 1800), r.uniform(210, 240)];
@@ -39,7 +47,10 @@ const KINDS: Record<string, (random: Random) => Sheet> = {
   },
   resonance(r) {
     const [damping, at] = [r.uniform(0.1, 0.6), r.logUniform(50, 300)];
-    return { axes: curve(r, 10, 2000, true), f: (w) => -10 * Math.log10((1 - (w / at) ** 2) ** 2 + ((2 * damping * w) / at) ** 2) };
+    return {
+      axes: curve(r, 10, 2000, true),
+      f: (w) => -10 * Math.log10((1 - (w / at) ** 2) ** 2 + ((2 * damping * w) / at) ** 2),
+    };
   },
   gamma(r) {
     const [power, foot] = [r.uniform(0.4, 2.6), r.uniform(5, 30)];
@@ -56,7 +67,8 @@ const KINDS: Record<string, (random: Random) => Sheet> = {
     const [peak, width, ripple] = [r.uniform(2500, 4500), r.uniform(1500, 3000), r.uniform(0, 6)];
     return {
       axes: [axis(r, 800, 7000, 8, 24), axis(r, 20, 100, 6, 16)],
-      f: (n, p) => (60 + 35 * Math.exp(-(((n - peak) / width) ** 2)) + ripple * Math.sin(n / 700)) * Math.tanh(p / (25 + n / 300)),
+      f: (n, p) =>
+        (60 + 35 * Math.exp(-(((n - peak) / width) ** 2)) + ripple * Math.sin(n / 700)) * Math.tanh(p / (25 + n / 300)),
     };
   },
   air(r) {
@@ -68,7 +80,8 @@ const KINDS: Record<string, (random: Random) => Sheet> = {
   },
 };
 
-const valueAt = ({ from, to, log }: Axis, share: number) => (log ? from * (to / from) ** share : from + (to - from) * share);
+const valueAt = ({ from, to, log }: Axis, share: number) =>
+  log ? from * (to / from) ** share : from + (to - from) * share;
 
 /** The table of this number, and true values between its rows. The columns are x1, x2, … and y. */
 export function datasheet(seed: number) {
@@ -77,7 +90,10 @@ export function datasheet(seed: number) {
   const grid = axes.reduce<number[][]>(
     (points, own) =>
       points.flatMap((point) =>
-        Array.from({ length: own.levels }, (_, level) => [...point, Number(valueAt(own, level / (own.levels - 1)).toPrecision(5))]),
+        Array.from({ length: own.levels }, (_, level) => [
+          ...point,
+          Number(valueAt(own, level / (own.levels - 1)).toPrecision(5)),
+        ]),
       ),
     [[]],
   );
@@ -86,7 +102,9 @@ export function datasheet(seed: number) {
   // Values over decades keep their leading digits, and others a number of decimals.
   const unit = 10 ** (Math.ceil(Math.log10(most - least)) - digits);
   const rounded = (value: number) =>
-    Number(least > 0 && most > 100 * least ? value.toPrecision(digits) : (Math.round(value / unit) * unit).toPrecision(12));
+    Number(
+      least > 0 && most > 100 * least ? value.toPrecision(digits) : (Math.round(value / unit) * unit).toPrecision(12),
+    );
   const row = (point: number[], value: number) =>
     backwards ? { x1: value, y: point[0] } : { ...Object.fromEntries(point.map((x, i) => [`x${i + 1}`, x])), y: value };
   const between = Array.from({ length: 4000 }, () => axes.map((own) => valueAt(own, random.uniform())));

@@ -1,6 +1,8 @@
 import { targetsOfMember } from '../auto/continued.ts';
 import { handedOn } from '../auto/distil.ts';
 import { goalOf } from '../auto/goals/goal.ts';
+import { forWorst, type Pruned, prunedWithin } from '../auto/goals/kept.ts';
+import { Run } from '../auto/run.ts';
 import { scaledRows } from '../auto/sample.ts';
 import { indices, sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
@@ -12,6 +14,7 @@ import { type Encoding, viewOf } from '../data/encoding.ts';
 import { measureErrors } from '../data/measures.ts';
 import { prepare } from '../data/prepare.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
+import { Splitter } from '../data/split/splitter.ts';
 import type { Platform } from '../engine/threads/platform.ts';
 import { Pool } from '../engine/threads/pool.ts';
 import type { ModelData } from '../model/model.ts';
@@ -21,7 +24,7 @@ import { checkOptions, flagOf } from '../options/option.ts';
 import { lossNameOf } from '../options/papers.ts';
 import { type PruneSettings, pruneOptions } from '../options/prune.ts';
 import { takenApart } from '../training/pruning/apart.ts';
-import { pruneMembers } from '../training/pruning/prune.ts';
+import { pruneMembers, type RowsFor } from '../training/pruning/prune.ts';
 import { isLarge } from '../training/pruning/pruners.ts';
 import { checkHooks } from './arguments.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
@@ -40,10 +43,19 @@ export interface PruneResult extends FitResult {
 }
 
 const VALIDATION_SHARE = 0.2;
-const GRADUAL = ['firstCritical', 'criticalStep', 'lastCritical', 'targetError', 'validation'] as const;
+/** The options that say how far to prune. All but the first two belong to gradual pruning. */
+const WAYS = [
+  'critical',
+  'keep',
+  'firstCritical',
+  'criticalStep',
+  'lastCritical',
+  'targetError',
+  'validation',
+] as const;
 
 function checkChoice(settings: PruneSettings): void {
-  const [first, second] = (['critical', 'keep', ...GRADUAL] as const).filter((name) => name in settings);
+  const [first, second] = WAYS.filter((name) => name in settings);
   if (second && (first === 'critical' || first === 'keep'))
     throw new InputError(`${flagOf(first)} and ${flagOf(second)} belong to different ways to prune. Give only one.`);
 }
@@ -74,10 +86,9 @@ export async function pruneOn(
   const settings = checkOptions(pruneOptions, given);
   checkChoice(settings);
   const { encoding, members, provenance } = model.data;
-  // The pruned model makes no promise about its worst error.
-  const { tolerance, goal, ...recipe }: Recipe = checkOptions(recipeOptions, provenance.options);
+  const recipe: Recipe = checkOptions(recipeOptions, provenance.options);
   const { table } = tableOfRows(rows);
-  const { relative, split } = recipe;
+  const { relative, split, tolerance, goal } = recipe;
   const [group, time] = [recipe.group, recipe.time].map((name) =>
     table.columns.some((column) => column.name === name) ? name : undefined,
   );
@@ -93,43 +104,47 @@ export async function pruneOn(
   const loss = lossName === 'smooth-l1' ? 'squared' : lossName;
   const robust = encoding.output.task === 'regress' && (goal === 'robust' || lossName === 'smooth-l1');
   const single = members.every((member) => isLarge(member) && !takenApart(member));
-  const views = new Map<boolean | undefined, Dataset>();
-  function rowsFor(member: Member): Dataset {
-    const view = {
-      examples: screens && !robust ? withinRange(encoding, examples) : examples,
-      encoding: viewOf(encoding, member),
+  const { rawness } = goalOf({ goal: tolerance === undefined ? goal : 'worst', relative });
+  function rowsOf(own: Examples): RowsFor {
+    const views = new Map<Member['plain'], Dataset>();
+    return (member) => {
+      const view = { examples: own, encoding: viewOf(encoding, member) };
+      const rows =
+        views.get(member.plain) ??
+        (single ? encode(view.encoding, own, { relative, single }) : scaledRows(view, relative, rawness));
+      views.set(member.plain, rows);
+      return targetsOfMember(member, rows);
     };
-    const rows =
-      views.get(member.plain) ??
-      (single
-        ? encode(view.encoding, view.examples, { relative, single })
-        : scaledRows(view, relative, goalOf(recipe).rawness));
-    views.set(member.plain, rows);
-    return targetsOfMember(member, rows);
   }
-  const fold = prepared.splitter().holdOut(settings.validation ?? VALIDATION_SHARE, new Random(settings.seed ?? 0));
   const monitor = new Monitor({ onProgress, signal, maxTime: settings.maxTime });
-  const pool = new Pool(monitor, platform, settings.threads);
-  const pruned = await pruneMembers(
-    members,
-    { ...settings, encoding, loss, robust, fold, error: expectedSquare(model.data) },
-    rowsFor,
-    { monitor, pool },
-  ).finally(() => pool.close());
-  const notes =
-    tolerance !== undefined || goal === 'worst' ? ['Pruning retrains for the average error. Check the worst one.'] : [];
-  const result = resultOf(
-    prepared,
-    {
-      encoding,
-      ...pruned,
-      notes,
-      trace: [],
-      uncertainty: handedOn({ ...model.data, notes, stop: pruned.stop }, pruned.members, examples).uncertainty,
-    },
-    goal === 'robust' ? { ...recipe, goal } : recipe,
-    platform,
+  const run = new Run(
+    { ...recipe, seed: settings.seed },
+    { monitor, pool: new Pool(monitor, platform, settings.threads) },
   );
+  function prune(own: Examples, splitter: Splitter, keep = settings.keep): Promise<Pruned> {
+    const fold = splitter.holdOut(settings.validation ?? VALIDATION_SHARE, new Random(settings.seed ?? 0));
+    const pruning = { ...settings, keep, encoding, loss, robust, fold, error: expectedSquare(model.data) };
+    return pruneMembers(members, pruning, rowsOf(own), run.context);
+  }
+  async function pruneForGoal(): Promise<Pruned> {
+    if (provenance.stop.code === 'tolerance-met')
+      return prunedWithin(
+        run,
+        model.data,
+        examples,
+        WAYS.some((name) => name in settings),
+        (own, keep) => prune(own, Splitter.ofRows(own.rows), keep),
+      );
+    const pruned = await prune(screens && !robust ? withinRange(encoding, examples) : examples, prepared.splitter());
+    if (goal !== 'worst' && tolerance === undefined) return pruned;
+    const message = `${pruned.stop.message} The model had not met its tolerance, and pruning cannot change that.`;
+    const stop =
+      tolerance === undefined || run.interruption ? pruned.stop : { code: 'tolerance-not-met' as const, message };
+    return { members: await forWorst(run, pruned.members, rowsOf(examples)), stop };
+  }
+  const pruned = await pruneForGoal().finally(() => run.context.pool.close());
+  const { uncertainty } = handedOn({ ...model.data, notes: [], stop: pruned.stop }, pruned.members, examples);
+  const result = resultOf(prepared, { encoding, ...pruned, notes: [], trace: [], uncertainty }, recipe, platform);
   const errors = measureErrors(
     encoding,
     model.predictColumns(examples.inputs, examples.rows),

@@ -22,7 +22,8 @@ export async function runPrune(modelPath: string, dataPath: string, flags: Prune
     const { model, summary } = await withProgress((onProgress) =>
       pruneOn(nodePlatform, given, table, { ...settings, signal, onProgress }),
     );
-    const saved = await output.save(modelText(model), isFinished(summary, signal));
+    const missed = summary.stop === 'tolerance-not-met';
+    const saved = await output.save(modelText(model), !missed && isFinished(summary, signal));
     const { weights, errors } = summary.before;
     const lines = [
       ...summaryLines(summary),
@@ -30,5 +31,6 @@ export async function runPrune(modelPath: string, dataPath: string, flags: Prune
       `Saved:      ${describeSaved(saved)}`,
     ];
     console.log(json ? JSON.stringify({ ...summary, ...saved }) : lines.join('\n'));
+    if (missed) process.exitCode = 3;
   });
 }

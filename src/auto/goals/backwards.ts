@@ -4,14 +4,14 @@
  */
 
 import { argMax, indices, joined, largest, pick } from '../../core/arrays.ts';
+import { decodeOutputs } from '../../data/decode.ts';
 import { type Examples, encode } from '../../data/encode.ts';
 import type { Encoding } from '../../data/encoding.ts';
-import { decodeOutputs } from '../../data/decode.ts';
 import { unitsBetween } from '../../engine/kernel/matrix.ts';
 import { Cholesky } from '../../linalg/cholesky.ts';
+import { withJitter } from '../../linalg/jitter.ts';
 import { addScaled } from '../../linalg/vector.ts';
 import { denseNetwork, type Member } from '../../network/network.ts';
-import { withJitter } from '../../training/kernel/solve.ts';
 import type { HeldOut } from '../../training/trainer.ts';
 import { taught } from '../distil.ts';
 import type { Outcome } from '../outcome.ts';
@@ -28,7 +28,9 @@ const swapped = (examples: Examples): Examples => ({ ...examples, inputs: exampl
 
 function isStrictlyMonotone({ inputs: [x], targets: [y], rows }: Examples): boolean {
   const order = indices(rows).sort((a, b) => y[a] - y[b]);
-  const signs = Array.from(order.subarray(1), (row, at) => Math.sign((x[row] - x[order[at]]) * (y[row] - y[order[at]])));
+  const signs = Array.from(order.subarray(1), (row, at) =>
+    Math.sign((x[row] - x[order[at]]) * (y[row] - y[order[at]])),
+  );
   return signs.every((sign) => sign !== 0 && sign === signs[0]);
 }
 
@@ -81,9 +83,7 @@ export async function fittedBackwards(
   if (members.length === 0 || inverse.outcome.discounted?.length) return undefined;
   const misses = members.map((member) => errorsOf({ encoding, members: [member] }, { examples: curve }));
   const closest = argMax(misses.map((own) => -largest(own)));
-  // The joining must add nothing to speak of to the error.
-  const isJoined = (held?: HeldOut) =>
-    held && largest(misses[closest]) < largest(addScaled(decodeOutputs(encoding, held.outputs), -1, pick(examples.targets[0], held.rows)).map(Math.abs)) / 4;
+  const joining = largest(misses[closest]);
 
   const step = 1e-4 * (curve.targets[0][curve.rows - 1] - curve.targets[0][0]);
   /** Of the target in the input, at these values of the target. */
@@ -97,18 +97,32 @@ export async function fittedBackwards(
     if (!held) return undefined;
     const [x, y] = [examples.inputs[0], examples.targets[0]].map((values) => pick(values, held.rows));
     const [errors, slopes] = [addScaled(decodeOutputs(inverse.outcome.encoding, held.outputs), -1, x), slopesAt(y)];
-    const predictions = y.map((value, at) => value - slopes[at] * errors[at]);
+    const predictions = y.map(
+      (value, at) => value - slopes[at] * errors[at] - Math.sign(slopes[at] * errors[at]) * joining,
+    );
     return { ...held, outputs: encode(encoding, { rows: x.length, inputs: [x], targets: [predictions] }).y };
   }
-  const { stop, split, known } = inverse.outcome;
-  const heldOut = forwards(inverse.outcome.heldOut);
-  if (!isJoined(heldOut)) return undefined;
+  const { stop, split, heldOut, known } = inverse.outcome;
   const notes = ['The input is a smoother function of the target, so that was fitted and then inverted.'];
   return {
-    outcome: { encoding, members: [members[closest]], stop, split, notes, heldOut, known: forwards(known) },
+    outcome: {
+      encoding,
+      members: [members[closest]],
+      stop,
+      split,
+      notes,
+      heldOut: forwards(heldOut),
+      known: forwards(known),
+    },
     estimate(points, isShare) {
-      const [own, slopes, units] = [inverse.estimate(swapped(points)), slopesAt(points.targets[0]), unitsOf(points, isShare)];
-      return own && { ...own, doubts: own.doubts.map((doubt, at) => Math.abs(doubt * slopes[at]) / units[at]) };
+      const [own, slopes, units] = [
+        inverse.estimate(swapped(points)),
+        slopesAt(points.targets[0]),
+        unitsOf(points, isShare),
+      ];
+      return (
+        own && { ...own, doubts: own.doubts.map((doubt, at) => (Math.abs(doubt * slopes[at]) + joining) / units[at]) }
+      );
     },
   };
 }

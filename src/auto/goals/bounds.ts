@@ -59,7 +59,10 @@ export function pointsOf({ examples, room, relative }: Bounds, rows: Int32Array)
   const { length } = examples.targets;
   return {
     examples: rowsOfExamples(examples, rows),
-    room: Float64Array.from(indices(rows.length * length), (at) => room[rows[Math.floor(at / length)] * length + (at % length)]),
+    room: Float64Array.from(
+      indices(rows.length * length),
+      (at) => room[rows[Math.floor(at / length)] * length + (at % length)],
+    ),
     relative,
   };
 }

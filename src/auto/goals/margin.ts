@@ -36,7 +36,9 @@ export function marginOf(encoding: Encoding, sets: readonly Bounds[]): Margin | 
   if (width === 0) return undefined;
   const points = sets.map(({ examples: { inputs, rows } }) => encodeInputs(encoding, inputs, rows));
   const chosen = points
-    .flatMap((x) => Array.from(evenSample(x.length / width, MOST_ANCHORS), (at) => x.slice(at * width, (at + 1) * width)))
+    .flatMap((x) =>
+      Array.from(evenSample(x.length / width, MOST_ANCHORS), (at) => x.slice(at * width, (at + 1) * width)),
+    )
     .sort((a, b) => a[0] - b[0]);
   const anchors = joined(chosen).map(Math.fround);
   const rooms = new Float64Array(chosen.length * targets).fill(Infinity);

@@ -1,61 +1,56 @@
-/** The smallest network within some bounds: grow until one passes, narrow the gap by halving, drop single weights. */
+/** The smallest network within some bounds: add units until one passes, then drop single weights. */
 
-import { indices, largest } from '../../core/arrays.ts';
+import { argMax, indices, largest } from '../../core/arrays.ts';
 import { evenSample } from '../../core/scattered.ts';
 import { losses } from '../../criteria/losses/index.ts';
 import { encode } from '../../data/encode.ts';
 import { type Encoding, viewOf } from '../../data/encoding.ts';
 import { Splitter } from '../../data/split/splitter.ts';
 import { norm, scaled } from '../../linalg/vector.ts';
-import { liveWeights, type Member, weightCount } from '../../network/network.ts';
-import { givenStart } from '../../training/newton/descend.ts';
+import { liveWeights, type Member, type Network, weightCount } from '../../network/network.ts';
+import { hiddenSizes } from '../../network/units.ts';
+import { Descender, freshStart, givenStart, type Start } from '../../training/newton/descend.ts';
+import { newtonWork } from '../../training/newton/work.ts';
 import { withoutDeadUnits } from '../../training/pruning/dead-units.ts';
 import { WaldPruner } from '../../training/pruning/wald.ts';
-import { canSearch, searchStepWork } from '../budget.ts';
-import { chainsOf, mixedNetworks, type Shapes } from '../candidates/searched.ts';
+import { canSearch } from '../budget.ts';
+import { mixedNetworks } from '../candidates/searched.ts';
 import { policy } from '../policy.ts';
 import type { Run } from '../run.ts';
-import { search } from '../search/search.ts';
+import { reseed } from '../search/reseed.ts';
 import { Study } from '../study.ts';
 import { type Bounds, pointsOf, usageOf } from './bounds.ts';
 import type { Goal } from './goal.ts';
 import { convexified } from './worst.ts';
 
-/** The minimax fit is seldom more than this many times closer than the least-squares one. */
-const MOST_GAIN = 5;
+/** Minimax errors are nearly level, so a least-squares fit that typically takes more of the room than this will fail. */
+const PROMISING = 0.7;
 /** Growth ends after this many sizes in a row that gain nothing. */
-const PATIENCE = 3;
+const PATIENCE = 4;
 /** A network is fitted to this many points for each weight and then checked at all, of which the worst are added. */
-const POINTS = { perWeight: 6, fewest: 150, added: 30, exchanges: 3 };
-/** Second-order steps for each size, over all chains, at normal effort. */
-const STEPS = 400;
+const POINTS = { perWeight: 5, fewest: 120, added: 30, exchanges: 3 };
+/** Second-order steps for each network, at normal effort. */
+const STEPS = 80;
+/** Each round adds this share to a network's width. */
+const GROWTH = 0.2;
 /** Tries at dropping single weights. */
-const MOST_CUTS = 4;
+const MOST_CUTS = 3;
 
 interface Attempt {
   readonly member: Member;
   /** For each point, the share of its room that the member takes. */
   readonly usage: Float64Array;
   readonly worst: number;
+  readonly typical: number;
+}
+
+/** A network on its way up. Without weights, it starts from random ones. */
+interface Line extends Pick<Member, 'network' | 'plain'> {
+  readonly last?: Start;
 }
 
 const passes = ({ worst }: Attempt) => worst <= 1;
 const closer = (a: Attempt, b: Attempt) => (b.worst < a.worst ? b : a);
-
-/** Shapes with about as many weights as one layer of `width` units. --hidden sets the depth and the largest size. */
-function shapesOf(study: Study, width: number): Shapes {
-  const { hidden } = study.run.recipe;
-  const most = hidden === undefined ? undefined : [hidden].flat();
-  if (width === 0) return { networks: [study.network([])] };
-  if (most) {
-    const sizes = most.map((size) => Math.ceil((size * width) / Math.max(...most)));
-    return { networks: mixedNetworks(study, sizes, sizes) };
-  }
-  const sizeOf = (sizes: number[]) => weightCount(study.network(sizes));
-  const deep = Array.from({ length: width }, (_, less) => [width - less, Math.ceil((width - less) / 2)]);
-  const alike = deep.find((sizes) => width >= 4 && sizeOf(sizes) <= sizeOf([width]));
-  return { networks: mixedNetworks(study, [width], alike ?? [width]) };
-}
 
 /** Fits networks to a few of the points, and checks them at all. */
 export class Distiller {
@@ -72,7 +67,7 @@ export class Distiller {
   /** A study in which an error of 1 uses up a point's room. */
   private studyFor(weights: number, plain?: true): Study {
     const { run, goal, encoding, bounds } = this;
-    const even = evenSample(bounds.examples.rows, Math.max(POINTS.fewest, POINTS.perWeight * weights));
+    const even = evenSample(bounds.examples.rows, Math.max(POINTS.fewest, Math.ceil(POINTS.perWeight * weights)));
     const { examples, room, relative } = pointsOf(bounds, Int32Array.from(new Set([...even, ...this.hard])));
     const rows = encode(viewOf(encoding, { plain }), examples, { relative, raw: true });
     const scales = encoding.output.task === 'regress' ? encoding.output.targets.map(({ scale }) => scale) : [];
@@ -84,7 +79,7 @@ export class Distiller {
 
   judged(member: Member): Attempt {
     const usage = usageOf({ encoding: this.encoding, members: [member] }, this.bounds);
-    return { member, usage, worst: largest(usage) };
+    return { member, usage, worst: largest(usage), typical: norm(usage) / Math.sqrt(usage.length) };
   }
 
   /** The minimax fit from this member, by exchange: the points that it fails join those that it is fitted to. */
@@ -107,59 +102,70 @@ export class Distiller {
     return best;
   }
 
-  private async searched(width: number, plain?: true): Promise<Attempt> {
-    const shapes = shapesOf(this.studyFor(0, plain), width);
-    const [{ run }, [network]] = [this, shapes.networks];
-    const study = this.studyFor(weightCount(network), plain);
-    const { best } = await search(study, {
-      data: study.data,
-      chains: chainsOf(study, shapes),
-      work: (width === 0 ? 10 : STEPS * Math.max(0.5, run.effort)) * searchStepWork(network, study.data),
-      descendOnly: width === 0,
-      random: run.random,
-    });
-    const found = this.judged(study.member(best));
-    const typical = norm(found.usage) / Math.sqrt(found.usage.length);
-    return typical > 1 && found.worst > MOST_GAIN / 2 ? found : this.levelled(found.member);
+  /** The least-squares fit of a line's next network: its first, or its last with more units. */
+  private async grown({ network, plain, last }: Line, most: readonly number[]): Promise<Start> {
+    const { run } = this;
+    const { data, loss } = this.studyFor((1 + GROWTH) * weightCount(network), plain);
+    const descender = new Descender({ data, loss }, run.context.monitor);
+    let start = last ?? freshStart(network, run.random, data.rows);
+    const sizes = hiddenSizes(network);
+    // A second layer is half as wide as the first.
+    const layer = argMax(sizes.map((size, at) => (size >= (most[at] ?? Infinity) ? -Infinity : -size * 2 ** at)));
+    if (last) {
+      const add = Math.min(Math.ceil(GROWTH * sizes[layer]), (most[layer] ?? Infinity) - sizes[layer]);
+      const member = reseed(
+        descender.criterionAt(last),
+        last,
+        { layer, add: add || 1, remove: add ? 0 : 1 },
+        run.random,
+      );
+      start = { ...last, ...member };
+    }
+    const work = STEPS * Math.sqrt(run.effort) * newtonWork(start.network, data);
+    const warmUp = last ? undefined : policy.newton.warmUp;
+    const fitted = await descender.descend(start, { work, stall: policy.newton.stall / 3, warmUp });
+    run.report('Seeking the smallest network', descender.work, { loss: fitted.loss });
+    return fitted;
   }
 
-  /** Nothing if no network of up to `mostWeights` passes. */
+  /** Nothing if no network of up to `mostWeights` passes. --hidden sets the depth and the largest size. */
   async smallest(mostWeights: number): Promise<Member | undefined> {
     const { run, encoding } = this;
-    const isBent = encoding.inputs.some((input) => input.kind === 'number' && input.transform);
-    let views: (true | undefined)[] = isBent && run.recipe.log === undefined ? [undefined, true] : [undefined];
-    const attempt = async (width: number) => {
-      const found: Attempt[] = [];
-      for (const plain of views) if (!found.some(passes)) found.push(await this.searched(width, plain));
-      const best = found.reduce(closer);
-      // Transforms suit some networks, and bend the straight ridges that others would find. Small ones show which.
-      if (width >= 4 || (width > 0 && found.some(({ worst }) => worst > MOST_GAIN * best.worst)))
-        views = [best.member.plain];
-      return best;
-    };
+    const { hidden, log } = run.recipe;
+    const [study, most] = [this.studyFor(0), [hidden ?? []].flat()];
+    const isBent = log === undefined && encoding.inputs.some((input) => input.kind === 'number' && input.transform);
+    // Transforms suit some networks, and bend the straight ridges that others would find.
+    const linesOf = (networks: Network[]) =>
+      networks.flatMap((network): Line[] => (isBent ? [{ network }, { network, plain: true }] : [{ network }]));
+    const narrowest = most.map((size) => Math.min(2, size));
+    const firsts = linesOf(
+      hidden === undefined ? mixedNetworks(study, [2], [2, 2]) : mixedNetworks(study, narrowest, narrowest),
+    );
 
-    const widest = run.recipe.hidden === undefined ? Infinity : Math.max(...[run.recipe.hidden].flat());
-    let [failed, width, idle] = [-1, 0, 0];
-    let best = await attempt(0);
-    while (!passes(best) && width < widest && idle < PATIENCE && !run.interruption) {
-      [failed, width] = [width, Math.min(widest, Math.max(width + 2, Math.round(1.5 * width)))];
-      const [network] = shapesOf(this.studyFor(0), width).networks;
-      const size = weightCount(network);
-      const table = { rows: Math.max(policy.split.enoughRows, POINTS.perWeight * size), inputs: 1, outputs: 1 };
-      if (!canSearch(table, network, run.effort / 8) || size > mostWeights) break;
-      const next = await attempt(width);
+    let [lines, least, idle] = [linesOf([study.network([])]), Infinity, 0];
+    for (let round = 0; lines.length > 0 && idle < PATIENCE && !run.interruption; round++) {
+      const tried: (Attempt & { line: Line })[] = [];
+      for (const line of lines) {
+        const last = await this.grown(line, most);
+        const { network, weights } = last;
+        const member = { network, weights, ...(line.plain && { plain: line.plain }) };
+        if (weights.length <= mostWeights) tried.push({ ...this.judged(member), line: { ...line, network, last } });
+      }
+      tried.sort((a, b) => a.typical - b.typical);
+      for (const { usage } of tried.slice(0, 2)) this.hard.add(argMax(usage));
+      const hopeful = tried.filter((own, rank) => passes(own) || (rank < 2 && own.typical < PROMISING));
+      for (const { member } of hopeful.sort((a, b) => a.member.weights.length - b.member.weights.length)) {
+        const levelled = await this.levelled(member);
+        if (passes(levelled)) return this.thinned(levelled.member, MOST_CUTS);
+      }
+      const typical = tried[0]?.typical ?? Infinity;
       // Small networks may all miss the same feature, so only larger ones count as idle.
-      idle = next.worst < 0.8 * best.worst ? 0 : idle + Number(width > policy.search.firstWidth);
-      best = closer(best, next);
+      [least, idle] = typical < 0.85 * least ? [typical, 0] : [least, idle + Number(round > PATIENCE)];
+      const table = { rows: policy.split.enoughRows, inputs: 1, outputs: 1 };
+      const going = tried.map(({ line }) => line).filter(({ network }) => canSearch(table, network, run.effort / 40));
+      lines = round === 0 ? firsts : going.slice(0, Math.max(2, Math.ceil(0.6 * tried.length)));
     }
-    if (!passes(best)) return undefined;
-    while (width - failed > Math.max(1, width / 6) && !run.interruption) {
-      const middle = Math.floor((failed + width) / 2);
-      const next = await attempt(middle);
-      if (passes(next)) [best, width] = [next, middle];
-      else failed = middle;
-    }
-    return this.thinned(best.member, MOST_CUTS);
+    return undefined;
   }
 
   /** A member that passes, without the weights that it can spare. */

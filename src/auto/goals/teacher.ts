@@ -34,7 +34,10 @@ export function teacherOf(outcome: Outcome): Teacher {
   function estimate(points: Examples, relative?: boolean): Estimate | undefined {
     if (uncertainty?.basis !== 'kernel') return undefined;
     const targets = uncertainty.targets.map((target) => ({ ...target, flat: NOISE_KEPT * target.flat }));
-    const { outputs, errors, isolated } = kernelDoubter(outcome, { ...uncertainty, targets })(points.inputs, points.rows);
+    const { outputs, errors, isolated } = kernelDoubter(outcome, { ...uncertainty, targets })(
+      points.inputs,
+      points.rows,
+    );
     const [low, high] = [-1, 1].map((sign) => decodeOutputs(encoding, addScaled(outputs, sign * WORST_CASE, errors)));
     return { doubts: unitsOf(points, relative).map((unit, at) => Math.abs(high[at] - low[at]) / 2 / unit), isolated };
   }

@@ -29,6 +29,10 @@ const AMPLE = 0.25;
 /** The doubt is an estimate, so a smaller model leaves this many times as much free, where the tolerance allows. */
 const CAUTION = 2;
 
+/** What a smaller model may take of the room that the best one leaves. */
+export const cautious = (room: number, tolerance: number): number =>
+  Math.max(tolerance - CAUTION * (tolerance - room), room / CAUTION);
+
 /** How a teacher stands to the rows and to the points between them. Errors are in the units of the tolerance. */
 interface Review {
   readonly best: Outcome;
@@ -59,7 +63,7 @@ function whyMissed({ best, points, doubts, doubt, misses }: Review, rows: Bounds
 }
 
 /** `between` is the largest error that the model may have between the rows, if that was asked for. */
-export function toleranceMet(model: Predictive, rows: Bounds, between?: number): Stop {
+function toleranceMet(model: Predictive, rows: Bounds, between?: number): Stop {
   const show = rows.relative ? percent : figure;
   const [worst, size] = [largest(errorsOf(model, rows)), counted(liveWeights(model.members), 'weight')];
   const elsewhere = between === undefined ? '' : `, and up to ${show(between)} between them,`;
@@ -103,13 +107,15 @@ export async function fitWithin(
   const isHopeless = doubt >= tolerance || (split !== 'rows' && largest(misses) > policy.judge.outclassed * tolerance);
   if (isHopeless) return missed(whyMissed(review, rows, tolerance));
 
-  const room = doubts.map((own) => Math.max(tolerance - CAUTION * own, (tolerance - own) / CAUTION));
+  const room = doubts.map((own) => cautious(tolerance - own, tolerance));
   const between = { examples: points, room, relative };
   const bestPasses = largest(misses) <= tolerance;
   const mayStay = bestPasses && hidden === undefined;
   const small =
     features(encoding).length > 0
-      ? await new Distiller(run, goal, encoding, together([rows, between])).smallest(mayStay ? liveWeights(best.members) : Infinity)
+      ? await new Distiller(run, goal, encoding, together([rows, between])).smallest(
+          mayStay ? liveWeights(best.members) : Infinity,
+        )
       : undefined;
   if (!small && !bestPasses) return missed(whyMissed(review, rows, tolerance));
   if (!small && !mayStay && features(encoding).length > 0)
