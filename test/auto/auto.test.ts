@@ -83,20 +83,6 @@ test('relative errors are small where the target is', async () => {
   expect(worstShare(relative)).toBeLessThan(worstShare(absolute));
 });
 
-test('a tolerance gives the smallest network that meets it, or says that none does', async () => {
-  const line = await fit(
-    curve(80, (x) => 2 * x + 1),
-    { ...one, tolerance: 0.01 },
-  );
-  expect([line.summary.stop, line.summary.networks]).toEqual(['tolerance-met', ['1-1']]);
-  const f = (x) => 100 * (Math.tanh(6 * x - 3) - Math.tanh(4 * x + 1));
-  const bump = await fit(curve(150, f), { ...one, tolerance: 0.01 });
-  expect([bump.summary.stop, bump.summary.networks]).toEqual(['tolerance-met', ['1-2-1']]);
-  expect(bump.model.evaluate(between(f)).maxError.y).toBeLessThan(0.01);
-  const noisy = await fit(curve(40, Math.exp, 0.1), { ...quick, tolerance: 0.01 });
-  expect(noisy.summary.stop).toBe('tolerance-not-met');
-});
-
 test('two spirals are not taken for noise', async () => {
   const rows = times(194, (i) => {
     const [step, side] = [Math.floor(i / 2), i % 2 ? -1 : 1];

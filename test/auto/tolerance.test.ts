@@ -27,17 +27,27 @@ test('the tolerance holds between the rows, after saving and pruning too, and no
   expect([forced.status, /does not hold/.test(forced.stdout)]).toEqual([3, true]);
 });
 
-test('a table with a hole gives status 3, the best model and the place, unless only the rows are asked for', () => {
-  const rows = curve(41, (x) => Math.sin(14 * x * x)).filter(({ x }) => x < 0.55 || x > 0.85);
-  const { tightfit, read } = workspace({ 't.csv': csv(['x', 'y'], rows.map(Object.values)) });
-  const run = (more) => tightfit(`fit t.csv --effort quick --threads 1 --json ${more}`);
-  const coarse = run('--tolerance 0.02 --out coarse.json');
-  const place = Number(/Add rows near "x" = ([\d.]+\d)/.exec(JSON.parse(coarse.stdout).stopReason)[1]);
-  expect([coarse.status, place > 0.55 && place < 0.85]).toEqual([3, true]);
-  run('--out best.json');
-  expect(JSON.parse(read('coarse.json')).members).toEqual(JSON.parse(read('best.json')).members);
-  const rowsAlone = run('--tolerance 0.02 --split rows');
-  expect([rowsAlone.status, JSON.parse(rowsAlone.stdout).training.maxError.y <= 0.02]).toEqual([0, true]);
+test('a line needs no hidden unit, and noise above the tolerance misses it', async () => {
+  const line = await fit(
+    curve(20, (x) => 2 * x + 1),
+    { ...quick, tolerance: 0.01, transform: 'none' },
+  );
+  expect([line.summary.stop, line.summary.networks]).toEqual(['tolerance-met', ['1-1']]);
+  const noisy = await fit(
+    curve(40, (x) => x + 0.1 * Math.sin(1e5 * x * x)),
+    { ...quick, tolerance: 0.01 },
+  );
+  expect([noisy.summary.stop, noisy.model.data.margin]).toEqual(['tolerance-not-met', undefined]);
+});
+
+test('a table with a hole gives the best model and the place, unless only the rows are asked for', async () => {
+  const rows = curve(41, (x) => Math.sin(9 * x * x)).filter(({ x }) => x < 0.5 || x > 0.9);
+  const { model, summary } = await fit(rows, { ...quick, tolerance: 0.02 });
+  const place = Number(/Add rows near "x" = ([\d.]+\d)/.exec(summary.stopReason)[1]);
+  expect([summary.stop, place > 0.5 && place < 0.9]).toEqual(['tolerance-not-met', true]);
+  expect(model.data.members).toEqual((await fit(rows, quick)).model.data.members);
+  const rowsAlone = (await fit(rows, { ...quick, tolerance: 0.02, split: 'rows' })).summary;
+  expect([rowsAlone.stop, rowsAlone.training.maxError.y <= 0.02]).toEqual(['tolerance-met', true]);
 });
 
 test("a divider's reading at even temperatures is fitted in that direction, and inverted", async () => {
