@@ -11,5 +11,4 @@ export * from './inspect.ts';
 export * from './model.ts';
 export * from './optimize.ts';
 export * from './read.ts';
-export * from './report.ts';
 export type { FitResult, Summary } from './result.ts';

@@ -1,73 +1,172 @@
-/** The top of the report: how good the model is, and how far that can be believed. */
-import { counted, describeNetworks, figure, listed, percent, quoted } from '../core/words.ts';
-import { type Html, html, table } from '../report/page.ts';
+/** The top of the report: whether the model is worth using, and how far that can be believed. */
+import { counted, figure, percent } from '../core/words.ts';
+import { type Html, html, note, table } from '../report/page.ts';
+import { errorText, named, namedAll, unescaped } from '../report/text.ts';
+import { rowsWhere, type View } from '../report/view.ts';
 import type { Evaluation } from './evaluation.ts';
 import type { Summary } from './result.ts';
+import { missesTolerance } from './tolerance.ts';
 
-const MOST_IN_HEADLINE = 3;
-const MOST_DISCOUNTED = 20;
+/** A model is weak if it leaves this share of the baseline's error, and a class is missed if less of it is found. */
+const HALF = 0.5;
+const NEARLY_ALL = 0.8;
+/** An error that is this many times another is worth telling apart from it. */
+const WELL_ABOVE = 1.5;
+/** A linear fit must be below this share of the model's error to count as better. */
+const CLEARLY = 0.9;
+const FEW_ROWS = 20;
+const MOST_IN_WORDS = 3;
 
 /** The error that a target is judged by. */
-const chief = (errors: Evaluation | undefined, target: string) => errors?.errorRate ?? errors?.rmse?.[target];
+const chief = (errors: Evaluation | undefined, target: string) =>
+  errors?.errorRate ?? errors?.rmse?.[target] ?? Number.NaN;
 
-function headline({ targets, heldOut, training, relative }: Summary): string {
-  const [errors, rows] = heldOut ? [heldOut, 'held-out rows'] : [training, 'training rows'];
+const judgedErrors = ({ heldOut, kept, training }: Summary) => heldOut ?? kept ?? training;
+
+/** The share of the baseline's error that the model leaves. */
+const leftOf = (summary: Summary, target: string) =>
+  chief(summary.baseline, target) > 0 ? chief(judgedErrors(summary), target) / chief(summary.baseline, target) : 0;
+
+export const weakestFirst = (summary: Summary): number[] =>
+  [...summary.targets.keys()].sort((a, b) => leftOf(summary, summary.targets[b]) - leftOf(summary, summary.targets[a]));
+
+const baselineOf = ({ task }: Summary) =>
+  `always answering ${task === 'classify' ? 'the commonest class' : 'the mean'}`;
+
+function comparison(summary: Summary, target: string): string {
+  const [errors, { baseline, relative }] = [judgedErrors(summary), summary];
+  const rows = summary.heldOut ? 'On rows that it has not seen' : 'On the rows that it was trained on';
   if (errors.errorRate !== undefined)
-    return `${quoted(targets[0])} is classified wrongly on ${percent(errors.errorRate)} of ${rows}.`;
-  const show = (value = Number.NaN) => (relative ? percent(value) : figure(value));
-  if (targets.length === 1) {
-    const [rmse, worst] = [errors.rmse, errors.maxError].map((measure) => show(measure?.[targets[0]]));
-    return `On ${rows}, ${quoted(targets[0])} is predicted with an RMSE of ${rmse} and a worst error of ${worst}.`;
-  }
-  const each = targets.slice(0, MOST_IN_HEADLINE).map((name) => `${show(chief(errors, name))} for ${quoted(name)}`);
-  const more = targets.length > each.length ? ` The table has all ${targets.length} targets.` : '';
-  return `On ${rows}, the RMSE is ${each.join(', ')}.${more}`;
+    return `${rows}, the model gets ${named(target)} wrong in ${percent(errors.errorRate)} of cases, against ${percent(chief(baseline, target))} by ${baselineOf(summary)}.`;
+  const [typical, worst, usual] = [errors.rmse[target], errors.maxError[target], chief(baseline, target)].map((error) =>
+    errorText(error, relative),
+  );
+  return `${rows}, ${named(target)} is typically off by ${typical}, against ${usual} by ${baselineOf(summary)}. The worst error is ${worst}.`;
 }
 
-function cautions({ targets, heldOut, linear, stop, stoppedEarly }: Summary): string[] {
-  const beaten = targets.filter((name) => (chief(linear, name) ?? Infinity) < (chief(heldOut, name) ?? 0));
+/** Classes that the model mostly misses, or on which it was never tried. */
+function classCautions({ recall }: Summary, { encoding: { output }, judged }: View): string[] {
+  if (!recall || output.task === 'regress') return [];
+  const missed = output.classes.filter((name) => recall[name] < HALF).sort((a, b) => recall[a] - recall[b]);
+  const untried = output.classes.filter((name) => !Object.hasOwn(recall, name));
+  const outOf = (name: string) =>
+    judged.kind === 'held-out'
+      ? `its ${counted(rowsWhere(judged.targets[0], output.classes.indexOf(name)).length, 'held-out row')}`
+      : 'its held-out rows';
   return [
-    stop === 'tolerance-not-met' && 'The tolerance was not met.',
-    stop === 'diverged' && 'Training diverged.',
+    ...missed
+      .slice(0, MOST_IN_WORDS)
+      .map((name) => `It mostly misses ${named(name)}, and finds ${percent(recall[name])} of ${outOf(name)}.`),
+    ...(missed.length > MOST_IN_WORDS ? [`It also mostly misses ${namedAll(missed.slice(MOST_IN_WORDS))}.`] : []),
+    ...(untried.length > 0
+      ? [`No row of ${namedAll(untried)} was held out, so nothing shows that the model finds it.`]
+      : []),
+  ];
+}
+
+/** The fit says in a note where it could not hold out a level. */
+export const isUnchecked = (note: string): boolean => note.startsWith('The table cannot show');
+
+function cautionsOf(summary: Summary, view: View): string[] {
+  const { targets, heldOut, linear, latest, relative, stoppedEarly, notes } = summary;
+  const beaten = targets.filter((name) => chief(linear, name) < CLEARLY * chief(heldOut, name));
+  const [drifting] = targets.filter((name) => chief(latest, name) > WELL_ABOVE * chief(heldOut, name));
+  const beyond = targets.filter((name) => (heldOut?.maxError?.[name] ?? 0) > (view.tolerance ?? Infinity));
+  const asShare = relative || summary.task === 'classify';
+  return [
+    ...classCautions(summary, view),
+    drifting !== undefined &&
+      `It does worse on later dates: fitted to the earlier rows, its error in ${named(drifting)} on the latest is ${errorText(chief(latest, drifting), asShare)}.`,
+    summary.stop === 'tolerance-met' &&
+      beyond.length > 0 &&
+      `Some held-out rows are off by more than the tolerance, in ${namedAll(beyond)}.`,
     stoppedEarly && 'Training was cut short, so a full run may do better.',
-    beaten.length > 0 && `A linear fit does better on ${listed(beaten)}.`,
+    beaten.length > 0 && `A linear fit does better on ${namedAll(beaten)}.`,
+    view.judged.kind === 'held-out' &&
+      view.judged.rows < FEW_ROWS &&
+      `The errors rest on only ${counted(view.judged.rows, 'held-out row')}, so they are rough.`,
+    ...notes.filter(isUnchecked).map(unescaped),
   ].filter((caution) => caution !== false);
 }
 
-function errorTable({ targets, training, heldOut, linear, relative }: Summary): Html {
-  const labelled = Object.entries({ 'Held out': heldOut, Training: training, 'Linear fit, held out': linear });
-  const known = labelled.flatMap(([label, errors]) => (errors ? { label, ...errors } : []));
-  if (training.errorRate !== undefined)
-    return table(
-      ['Rows', 'Classified wrongly'],
-      known.map(({ label, errorRate = Number.NaN }) => [label, percent(errorRate)]),
-    );
-  const lines = targets.flatMap((name) =>
-    known.map(({ label, rmse, mae, maxError }) => [
-      targets.length > 1 ? html`${name} <span class="note">${label.toLowerCase()}</span>` : label,
-      ...[rmse, mae, maxError].map((measure) => (relative ? percent : figure)(measure?.[name] ?? Number.NaN)),
-    ]),
-  );
-  return table([targets.length > 1 ? 'Target' : 'Rows', 'RMSE', 'Mean error', 'Worst error'], lines);
+function headlineOf(summary: Summary, isMissed: boolean, cautions: number): [tone: string, text: string] {
+  const { targets, noBetter, heldOut, stop } = summary;
+  const which = (names: readonly string[]) => (names.length < targets.length ? ` for ${namedAll(names)}` : '');
+  const weak = targets.filter((name) => leftOf(summary, name) > HALF);
+  if (stop === 'diverged') return ['bad', 'Do not use this model: training diverged.'];
+  if (noBetter.length > 0)
+    return ['bad', `Do not use this model${which(noBetter)}: it is no better than ${baselineOf(summary)}.`];
+  if (isMissed) return ['bad', 'The tolerance was not met.'];
+  if (!heldOut) return ['warn', 'This model is unchecked: no rows were held out, so try it on new data first.'];
+  const left = Math.max(...targets.map((name) => leftOf(summary, name)));
+  if (weak.length > 0) {
+    const removed = `${weak.length > 1 ? 'as little as' : 'only'} ${figure(100 * (1 - left), 2)}%`;
+    const claim = `This model is weak${which(weak)}: it removes ${removed} of the error of ${baselineOf(summary)}.`;
+    return [left > NEARLY_ALL ? 'bad' : 'warn', claim];
+  }
+  // Over many decades, the mean is so far off that beating it says nothing.
+  const loose = targets.filter((name) => summary.relative && chief(heldOut, name) > HALF / 2);
+  if (loose.length > 0)
+    return ['warn', `This model is weak${which(loose)}: it is typically off by more than a quarter of the value.`];
+  const gain = 1 / left;
+  const times = gain > 1000 ? 'far more' : `${targets.length > 1 ? 'at least ' : ''}${figure(gain, 2)} times as`;
+  const claim = `This model is ${times} accurate ${gain > 1000 ? 'than' : 'as'} ${baselineOf(summary)}`;
+  return cautions > 0 ? ['warn', `${claim}, but use it with care.`] : ['good', `${claim}.`];
 }
 
-export function verdictSection(summary: Summary): Html {
-  const { rows, inputs, networks, weights, heldOut, discounted, stopReason, notes } = summary;
-  const warnings = cautions(summary);
-  const named = discounted?.slice(0, MOST_DISCOUNTED).join(', ');
-  const remarks = [
-    ...(heldOut ? [] : ['No rows were held out, so the error on new data may be larger.']),
-    ...(discounted?.length
-      ? [
-          `Discounted ${counted(discounted.length, 'row')}: ${named}${discounted.length > MOST_DISCOUNTED ? ', …' : '.'}`,
-        ]
+function errorTable(summary: Summary, supplied?: Evaluation): Html {
+  const { targets, training, kept, heldOut, known, latest, linear, baseline, relative } = summary;
+  const on = heldOut ? 'held-out rows' : 'training rows';
+  const accounts = Object.entries({
+    'Held-out rows': heldOut,
+    'Held out, within known settings': known,
+    'The latest rows': latest,
+    'Supplied rows': supplied,
+    'Training rows': kept ?? training,
+    [`A linear fit, on ${on}`]: linear,
+    [`The ${summary.task === 'classify' ? 'commonest class' : 'mean'}, on ${on}`]: baseline,
+  }).flatMap(([label, errors]) => (errors ? { label, errors } : []));
+  const show = (value = Number.NaN) => errorText(value, relative);
+  if (training.errorRate !== undefined)
+    return table(
+      ['Measured on', 'Classified wrongly'],
+      accounts.map(({ label, errors }) => [label, percent(chief(errors, targets[0]))]),
+    );
+  if (targets.length === 1)
+    return table(
+      ['Measured on', 'Typical error (RMSE)', 'Mean error', 'Worst error'],
+      accounts.map(({ label, errors: { rmse, mae, maxError } }) => [
+        label,
+        ...[rmse, mae, maxError].map((own) => show(own?.[targets[0]])),
+      ]),
+    );
+  const shown = accounts.filter(({ errors }) => errors !== linear);
+  return html`${note('The typical error (RMSE) of each target.')}${table(
+    ['Target', ...shown.map(({ label }) => label), `Worst error, on ${on}`],
+    targets.map((name) => [
+      name,
+      ...shown.map(({ errors }) => show(chief(errors, name))),
+      show(judgedErrors(summary).maxError?.[name]),
+    ]),
+  )}`;
+}
+
+/** `supplied` has the errors on the report's rows, where those are not the fit's. */
+export function verdictSection(summary: Summary, view: View, supplied?: Evaluation): Html {
+  const { targets, discounted, stopReason } = summary;
+  const cautions = cautionsOf(summary, view);
+  const [tone, headline] = headlineOf(summary, missesTolerance(summary, view.tolerance), cautions.length);
+  const described = weakestFirst(summary)
+    .slice(0, MOST_IN_WORDS)
+    .sort((a, b) => a - b);
+  const facts = [
+    ...(view.tolerance === undefined ? [] : [unescaped(stopReason).replace(/^./, (first) => first.toUpperCase())]),
+    ...described.map((target) => comparison(summary, targets[target])),
+    ...(discounted
+      ? [`Left out as outliers: ${discounted.length > 0 ? counted(discounted.length, 'row') : 'no rows'}.`]
       : []),
-    ...notes,
   ];
-  return html`<div class="verdict ${warnings.length > 0 && 'warn'}"><p>${headline(summary)}</p>
-${warnings.map((warning) => html`<p><strong>${warning}</strong></p>`)}
-<p>The model is ${networks.length === 1 && 'the network '}${describeNetworks(networks)} (${counted(weights, 'weight')}),
-fitted to ${counted(rows, 'row')} of ${counted(inputs.length, 'input')}.<br>Stopped: ${stopReason}</p></div>
-${errorTable(summary)}
-${remarks.length > 0 && html`<ul class="note">${remarks.map((remark) => html`<li>${remark}</li>`)}</ul>`}`;
+  return html`<div class="verdict ${tone}"><p>${headline}</p>${facts.map((fact) => html`<p class="message">${fact}</p>`)}
+${cautions.length > 0 && html`<ul>${cautions.map((caution) => html`<li>${caution}</li>`)}</ul>`}</div>
+${errorTable(summary, supplied)}`;
 }

@@ -1,17 +1,18 @@
-/** The page's side of training in a worker. */
+/** The page's side of work in workers. */
 
 import { checkHooks } from '../api/arguments.ts';
 import type { FitOptions } from '../api/fit.ts';
 import { checkModel, Model } from '../api/model.ts';
 import type { PruneOptions, PruneResult } from '../api/prune.ts';
+import { checkReport, type ReportOptions } from '../api/report.ts';
 import type { FitResult } from '../api/result.ts';
 import { InputError } from '../core/errors.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
 import { fitOptions } from '../options/fit.ts';
 import { checkOptions } from '../options/option.ts';
 import { pruneOptions } from '../options/prune.ts';
-import type { Job, News, Order } from './messages.ts';
-import { startWorker } from './platform.ts';
+import type { Job, News, Order, Sent } from './messages.ts';
+import type { Role } from './platform.ts';
 
 /** worker.ts, which the build bundles into one string. */
 declare const WORKER_SOURCE: string;
@@ -19,27 +20,47 @@ declare const WORKER_SOURCE: string;
 // A worker made from a string needs no help from a bundler, and starts even if this module came from another origin.
 const url = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: 'text/javascript' }));
 
-function inWorker(job: Job, { onProgress, signal }: Pick<FitOptions, 'onProgress' | 'signal'>): Promise<FitResult> {
-  const worker = startWorker<Order, News>(url, 'tightfit');
-  const stop = () => worker.send({ kind: 'stop' });
-  return new Promise<FitResult>((resolve, reject) => {
-    worker.onFailure((error) => reject(new Error(`The training worker died: ${error.message}`)));
-    worker.onMessage((news) => {
-      if (news.kind === 'done') return resolve({ ...news.result, model: new Model(news.model) });
+const REFUSED = "it could not start. If the page has a Content-Security-Policy, it must allow 'worker-src blob:'";
+
+type Hooks = Pick<FitOptions, 'onProgress' | 'signal'>;
+
+/** Does a job in a worker, with as many more as that asks for. All of them end with the job. */
+function inWorkers<Output>(job: Job, { onProgress, signal }: Hooks = {}): Promise<Output> {
+  const workers: Worker[] = [];
+  const send = (order: Order) => workers[0].postMessage(order);
+  const stop = () => send({ kind: 'stop' });
+  return new Promise<Output>((resolve, reject) => {
+    function start(name: Role): Worker {
+      const worker = new Worker(url, { name });
+      worker.onerror = ({ message }) => reject(new Error(`A worker died: ${message || REFUSED}`));
+      workers.push(worker);
+      return worker;
+    }
+    start('tightfit').onmessage = ({ data: news }: MessageEvent<News>) => {
+      if (news.kind === 'done') return resolve(news.output as Output);
       if (news.kind === 'failed') return reject(news.isInputError ? new InputError(news.error.message) : news.error);
       try {
-        onProgress?.(news.progress);
+        if (news.kind === 'spawn') start('tightfit pool').postMessage(undefined, [news.port]);
+        else onProgress?.(news.progress);
       } catch (error) {
         reject(error);
       }
-    });
+    };
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
-    worker.send(job);
+    send(job);
   }).finally(() => {
     signal?.removeEventListener('abort', stop);
-    worker.end();
+    for (const worker of workers) {
+      worker.onmessage = null;
+      worker.terminate();
+    }
   });
+}
+
+async function trained<Result extends FitResult>(job: Job, hooks: Hooks) {
+  const result = await inWorkers<Sent<Result>>(job, hooks);
+  return { ...result, model: new Model(result.model) };
 }
 
 /** Options are copied, and rows made a table, since a framework's reactive objects cannot be sent to a worker. */
@@ -50,12 +71,25 @@ export function fit(rows: Rows, given: FitOptions = {}): Promise<FitResult> {
   const { table, targets } = tableOfRows(rows);
   const settings = copied({ target: targets, ...checkOptions(fitOptions, options) });
   const model = from === undefined ? undefined : checkModel(from, 'Option from').data;
-  return inWorker({ kind: 'fit', table, settings, model }, { onProgress, signal });
+  return trained({ kind: 'fit', table, settings, model }, { onProgress, signal });
 }
 
 export function prune(from: Model, rows: Rows, given: PruneOptions = {}) {
   const { onProgress, signal, ...options } = checkHooks(given);
   const [model, settings] = [checkModel(from, 'prune').data, copied(checkOptions(pruneOptions, options))];
   const job = { kind: 'prune', table: tableOfRows(rows).table, settings, model } as const;
-  return inWorker(job, { onProgress, signal }) as Promise<PruneResult>;
+  return trained<PruneResult>(job, { onProgress, signal });
+}
+
+export function report(given: FitResult, rows: Rows, options: ReportOptions = {}): Promise<string> {
+  checkReport(given, options);
+  const { model, summary, trace, heldOut } = given;
+  const held = heldOut && { places: [...heldOut.places], predictions: heldOut.predictions };
+  const result = {
+    model: model.data,
+    summary: copied(summary),
+    trace: trace.map((point) => ({ ...point })),
+    heldOut: held,
+  };
+  return inWorkers({ kind: 'report', table: tableOfRows(rows).table, result, title: options.title });
 }

@@ -2,6 +2,7 @@
 import type { FitOptions } from '../api/fit.ts';
 import type { Model } from '../api/model.ts';
 import type { PruneOptions, PruneResult } from '../api/prune.ts';
+import type { ReportOptions } from '../api/report.ts';
 import type { FitResult } from '../api/result.ts';
 import type { Rows } from '../data/rows.ts';
 
@@ -17,3 +18,7 @@ export const fit = async (rows: Rows, options?: FitOptions): Promise<FitResult> 
 /** A smaller model that fits these rows as well. */
 export const prune = async (model: Model, rows: Rows, options?: PruneOptions): Promise<PruneResult> =>
   (await client()).prune(model, rows, options);
+
+/** An account of a fit as one HTML page, drawn in a worker. */
+export const report = async (result: FitResult, rows: Rows, options?: ReportOptions): Promise<string> =>
+  (await client()).report(result, rows, options);

@@ -1,7 +1,7 @@
 import { fitOn } from '../api/fit.ts';
 import { Model } from '../api/model.ts';
 import { pruneOn } from '../api/prune.ts';
-import type { FitResult } from '../api/result.ts';
+import { reportPage } from '../api/report-page.ts';
 import { libraryTasks } from '../api/tasks.ts';
 import { InputError } from '../core/errors.ts';
 import type { MonitorOptions, Progress } from '../core/monitor.ts';
@@ -9,14 +9,9 @@ import { Table } from '../data/table.ts';
 import type { Port } from '../engine/threads/platform.ts';
 import { serveTasks } from '../engine/threads/task.ts';
 import type { Job, News, Order } from './messages.ts';
-import { poolStarted, type Role, workerPlatform } from './platform.ts';
+import { portOf, type Role, workerPlatform } from './platform.ts';
 
 const FRAME_MS = 16;
-
-const parent = <Sent, Received>(): Port<Sent, Received> => ({
-  send: (message) => postMessage(message),
-  onMessage: (listener) => addEventListener('message', ({ data }) => listener(data)),
-});
 
 /** Passes on the latest progress once a frame, so that a fast run cannot flood the page. */
 function paced(send: (progress: Progress) => void) {
@@ -32,10 +27,13 @@ function paced(send: (progress: Progress) => void) {
   return { onProgress, flush };
 }
 
-function run(job: Job, hooks: MonitorOptions): Promise<FitResult> {
+async function run(job: Job, hooks: MonitorOptions): Promise<unknown> {
   const [platform, table] = [workerPlatform(), Table.from(job.table)];
-  if (job.kind === 'prune') return pruneOn(platform, new Model(job.model), table, { ...job.settings, ...hooks });
-  return fitOn(platform, table, { ...job.settings, ...hooks, from: job.model && new Model(job.model) });
+  if (job.kind === 'report') return reportPage({ ...job.result, model: new Model(job.result.model) }, table, job.title);
+  const result = await (job.kind === 'prune'
+    ? pruneOn(platform, new Model(job.model), table, { ...job.settings, ...hooks })
+    : fitOn(platform, table, { ...job.settings, ...hooks, from: job.model && new Model(job.model) }));
+  return { ...result, model: result.model.data };
 }
 
 function servePage(page: Port<News, Order>): void {
@@ -44,14 +42,14 @@ function servePage(page: Port<News, Order>): void {
   page.onMessage(async (order) => {
     if (order.kind === 'stop') return stopper.abort();
     try {
-      const { model, ...result } = await run(order, { onProgress, signal: stopper.signal }).finally(poolStarted);
+      const output = await run(order, { onProgress, signal: stopper.signal });
       flush();
-      page.send({ kind: 'done', result, model: model.data });
+      page.send({ kind: 'done', output });
     } catch (error) {
       page.send({ kind: 'failed', error: error as Error, isInputError: error instanceof InputError });
     }
   });
 }
 
-if ((self.name as Role) === 'tightfit') servePage(parent());
-else serveTasks(parent(), libraryTasks);
+if ((self.name as Role) === 'tightfit') servePage(portOf(self as unknown as MessagePort));
+else addEventListener('message', ({ ports }) => serveTasks(portOf(ports[0]), libraryTasks));

@@ -34,6 +34,8 @@ export interface TableDetails {
   /** What the source counts in, such as "line", and each row's number there. Rows count from 1 if absent. */
   readonly unit?: string;
   readonly positions?: Int32Array;
+  /** Set where each row is one cell of a lookup table: the position of the column that holds its heading. */
+  readonly heading?: number;
   /** Whether the source gave no column names. */
   readonly headerless?: boolean;
   /** Set where each row is an image, pixel by pixel. */
@@ -95,9 +97,11 @@ export class Table {
     return new Table(this.source, rows.length, columns, { ...this.details, positions });
   }
 
-  /** Where a row stands in the source, such as "line 41". */
+  /** Where a row stands in the source, such as "line 41", or "line 41 under 20" for a cell of a lookup table. */
   placeOf(row: number): string {
-    return `${this.details.unit ?? 'row'} ${this.positionOf(row)}`;
+    const heading = this.columns[this.details.heading ?? -1];
+    const cell = heading?.kind === 'number' ? ` under ${heading.values[row]}` : '';
+    return `${this.details.unit ?? 'row'} ${this.positionOf(row)}${cell}`;
   }
 
   cellError(row: number, column: string, problem: string): InputError {

@@ -52,5 +52,5 @@ export function unpivot(table: Table, { decimal, grid }: ReadOptions): Table {
   const notes = table.notes.filter((note) => !note.startsWith('No header'));
   if (!grid)
     notes.push(`Read as a lookup table of ${quoted(rowName)} and ${quoted(columnName)}; --no-grid changes that.`);
-  return new Table(table.source, rows.length, columns, { ...down.details, headerless: false, notes });
+  return new Table(table.source, rows.length, columns, { ...down.details, heading: 1, headerless: false, notes });
 }

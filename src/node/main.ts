@@ -6,6 +6,7 @@ import type { FitResult } from '../api/result.ts';
 import type { Rows } from '../data/rows.ts';
 
 export * from '../api/index.ts';
+export { report } from '../api/report.ts';
 export type { PruneOptions, PruneResult };
 
 // A program that only predicts never loads the worker's text.

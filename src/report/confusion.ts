@@ -1,80 +1,82 @@
 /** Where a classifier goes wrong. */
-import { cell, dot, type PlotOptions, text } from '@observablehq/plot';
-import { indices, sum } from '../core/arrays.ts';
-import { axis, BLUE, clipped, FRAME, GREY, ORANGE } from './marks.ts';
-import { type Html, table } from './page.ts';
-import { curveOf } from './shape.ts';
-import { chosenClasses, type View } from './view.ts';
+import { argMax, indices, sum } from '../core/arrays.ts';
+import { percent } from '../core/words.ts';
+import type { Chart } from './chart/chart.ts';
+import { BLUE, GREY, ORANGE } from './chart/colours.ts';
+import { cloud, curve } from './chart/marks.ts';
+import { scaleOver } from './chart/scale.ts';
+import { PAPER } from './chart/sizes.ts';
+import { type Html, html, note, table } from './page.ts';
+import { textWidth } from './text.ts';
+import { chosenClasses, describeRows, type Sample } from './view.ts';
 
-export const MOST_CLASSES = 30;
-const MOST_LISTED = 10;
+const MOST_IN_MATRIX = 12;
+const MOST_LISTED = 100;
+const BINS = 10;
+/** The share that is right among fewer rows is mostly chance. */
+const FEWEST_IN_BIN = 5;
 
-/** How many rows of each actual class were given each class, and the classes from the most missed to the least. */
-function confusionOf(view: View, classes: readonly string[]) {
-  const chosen = chosenClasses(view);
+/** How many rows of each actual class were given each class, and the classes from the least found to the most. */
+function confusionOf(sample: Sample, classes: readonly string[]) {
+  const chosen = chosenClasses(sample);
   const counts = classes.map(() => classes.map(() => 0));
-  for (let row = 0; row < view.rows; row++) counts[view.targets[0][row]][chosen[row]]++;
-  const missed = counts.map((own, index) => sum(own) - own[index]);
-  return { counts, worstFirst: [...indices(classes.length)].sort((a, b) => missed[b] - missed[a]) };
+  for (let row = 0; row < sample.rows; row++) counts[sample.targets[0][row]][chosen[row]]++;
+  const found = counts.map((own, index) => own[index] / sum(own) || 0);
+  return { counts, worstFirst: [...indices(classes.length)].sort((a, b) => found[a] - found[b]) };
 }
 
-export function matrixPlot(view: View, classes: readonly string[]): PlotOptions {
-  const { counts, worstFirst } = confusionOf(view, classes);
-  const shown = worstFirst.slice(0, MOST_CLASSES).sort((a, b) => a - b);
-  const cells = shown.flatMap((y) => shown.map((x) => ({ x, y, count: counts[y][x], of: sum(counts[y]) })));
-  const filled = cells.filter(({ count }) => count > 0);
-  const name = (index: number) => clipped(classes[index], 16);
-  const longest = 7 * Math.max(...shown.map((index) => name(index).length));
-  const side = Math.max(28, Math.min(100, Math.floor(320 / shown.length)));
-  const tilted = longest > side;
-  const [marginLeft, marginTop] = [longest + 34, tilted ? 0.75 * longest + 44 : 44];
-  const marginRight = tilted ? 0.7 * longest : 4;
-  const scale = { type: 'band', domain: shown, tickFormat: name, tickSize: 0, padding: 0.06, round: false } as const;
-  return {
-    ...{ marginLeft, marginTop, marginRight, marginBottom: 4 },
-    width: Math.ceil(marginLeft + side * shown.length + marginRight),
-    height: Math.ceil(marginTop + side * shown.length + 4),
-    x: { ...scale, axis: 'top', label: 'predicted', tickRotate: tilted ? -45 : 0 },
-    y: { ...scale, label: 'actual' },
-    marks: [
-      cell(cells, { x: 'x', y: 'y', fill: GREY, fillOpacity: 0.08 }),
-      cell(filled, {
-        x: 'x',
-        y: 'y',
-        fill: ({ x, y }) => (x === y ? BLUE : ORANGE),
-        fillOpacity: ({ count, of }) => 0.12 + 0.5 * Math.sqrt(count / of),
-      }),
-      text(filled, { x: 'x', y: 'y', text: ({ count }) => String(count), fontSize: side < 40 ? 10 : 13 }),
-    ],
+export function matrixTable(sample: Sample, classes: readonly string[]): Html {
+  const { counts, worstFirst } = confusionOf(sample, classes);
+  const shown = worstFirst.slice(0, MOST_IN_MATRIX).sort((a, b) => a - b);
+  const hasOthers = shown.length < classes.length;
+  const isNumbered = sum(shown.map((index) => textWidth(classes[index], PAPER.font))) > PAPER.width / 3;
+  const cell = (count: number, actual: number, colour: string) => {
+    const strength = Math.round(12 + 50 * Math.sqrt(count / sum(counts[actual])));
+    return (
+      count > 0 &&
+      html`<span style="background: color-mix(in srgb, ${colour} ${strength}%, transparent)">${count}</span>`
+    );
   };
+  const lines = shown.map((actual, at) => [
+    html`${isNumbered && `${at + 1}: `}${classes[actual]}`,
+    ...shown.map((given) => cell(counts[actual][given], actual, given === actual ? BLUE : ORANGE)),
+    ...(hasOthers ? [cell(sum(counts[actual].filter((_, given) => !shown.includes(given))), actual, ORANGE)] : []),
+  ]);
+  const heads = [...shown.map((index, at) => (isNumbered ? at + 1 : classes[index])), ...(hasOthers ? ['other'] : [])];
+  const only = hasOthers && ` Only the ${MOST_IN_MATRIX} classes that are found least often are shown.`;
+  return html`<div>${note([`The ${describeRows(sample)}, with a column for each class that the model gave.`, only])}
+${table(['Actual class', ...heads], lines, 'matrix')}</div>`;
 }
 
-export function calibrationPlot(view: View): PlotOptions {
-  const bins = Array.from({ length: 10 }, () => ({ rows: 0, claimed: 0, right: 0 }));
-  chosenClasses(view).forEach((choice, row) => {
-    const probability = view.predicted[choice][row];
-    const bin = bins[Math.min(bins.length - 1, Math.floor(probability * bins.length))];
-    bin.rows++;
-    bin.claimed += probability;
-    bin.right += Number(choice === view.targets[0][row]);
-  });
-  const points = bins.flatMap(({ rows, claimed, right }) => (rows ? { rows, x: claimed / rows, y: right / rows } : []));
-  return {
-    ...FRAME,
-    x: axis('probability given to the chosen class', { inset: 12 }),
-    y: axis('share of rows right', { inset: 12 }),
-    r: { range: [2, 11] },
-    marks: [curveOf([0, 1], [0, 1], GREY, 1), dot(points, { x: 'x', y: 'y', r: 'rows', fill: BLUE })],
-  };
-}
-
-export function classTable(view: View, classes: readonly string[]): Html {
-  const { counts, worstFirst } = confusionOf(view, classes);
-  const share = (part: number, whole: number) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : '–');
+export function classTable(sample: Sample, classes: readonly string[]): Html {
+  const { counts, worstFirst } = confusionOf(sample, classes);
+  const share = (part: number, whole: number) => (whole ? percent(part / whole) : '–');
   const lines = worstFirst.slice(0, MOST_LISTED).map((index) => {
     const [right, actual, given] = [counts[index][index], sum(counts[index]), sum(counts.map((own) => own[index]))];
-    return [classes[index], actual, actual - right, share(right, actual), share(right, given)];
+    const mistake = right < actual ? classes[argMax(counts[index].with(index, -1))] : '–';
+    return [classes[index], actual, share(right, actual), share(right, given), mistake];
   });
-  const first = classes.length > MOST_LISTED ? 'Most missed class' : 'Class';
-  return table([first, 'Rows', 'Missed', 'Recall', 'Precision'], lines);
+  const only = classes.length > MOST_LISTED && ` Only the ${MOST_LISTED} that are found least often are listed.`;
+  return html`${note([`Each class, on the ${describeRows(sample)}.`, only])}
+${table(['Class', 'Rows', 'Found (recall)', 'Right when given (precision)', 'Most often taken for'], lines)}`;
+}
+
+export function calibrationChart(sample: Sample): Chart {
+  const bins = Array.from({ length: BINS }, () => ({ rows: 0, claimed: 0, right: 0 }));
+  chosenClasses(sample).forEach((choice, row) => {
+    const probability = sample.predicted[choice][row];
+    const bin = bins[Math.min(BINS - 1, Math.floor(probability * BINS))];
+    bin.rows++;
+    bin.claimed += probability;
+    bin.right += Number(choice === sample.targets[0][row]);
+  });
+  const filled = bins.filter(({ rows }) => rows >= FEWEST_IN_BIN);
+  const [x, y] = (['claimed', 'right'] as const).map((name) => filled.map((bin) => (100 * bin[name]) / bin.rows));
+  return {
+    title: 'Whether the probabilities can be believed.',
+    about: `On the diagonal they can. Each dot is ${FEWEST_IN_BIN} or more of the ${describeRows(sample)}.`,
+    x: scaleOver('probability given to the chosen class, %', [[0, 100]]),
+    y: scaleOver('rows that were right, %', [[0, 100]]),
+    marks: [curve([0, 100], [0, 100], GREY, 1), curve(x, y, BLUE), cloud(x, y, BLUE)],
+  };
 }

@@ -1,42 +1,30 @@
 /** What each input does to the prediction. */
-import { areaY, barX, dot, type Markish, type PlotOptions, ruleX } from '@observablehq/plot';
 import type { Sensitivity } from '../analysis/sensitivity.ts';
 import { indices, quantile, sum } from '../core/arrays.ts';
 import { sampleOf } from '../uncertainty/sample.ts';
-import { axis, BLUE, clipped, colourOf, FRAME, GREY } from './marks.ts';
-import { curveOf, inputAxis, span } from './shape.ts';
-import { outputsOf, type View } from './view.ts';
+import { abreast, chart, strips } from './chart/chart.ts';
+import { BLUE, colourOf } from './chart/colours.ts';
+import { band, curve } from './chart/marks.ts';
+import { scaleOver } from './chart/scale.ts';
+import { type Content, html, note, section } from './page.ts';
+import { span } from './shape.ts';
+import { describeRows, rangeOf, targetOf, targetScale, type View } from './view.ts';
 
 const SAMPLE_ROWS = 100;
 const STEPS = 40;
-const MOST_CATEGORIES = 12;
-
-export function rankingPlot(ranked: readonly Sensitivity[]): PlotOptions {
-  const [shown, shares] = [ranked.map(({ name }) => clipped(name, 24)), ranked.map(({ share }) => 100 * share)];
-  return {
-    ...FRAME,
-    width: 620,
-    height: 48 + 22 * shown.length,
-    marginTop: 4,
-    marginLeft: 16 + 6.6 * Math.max(...shown.map(({ length }) => length)),
-    grid: false,
-    x: axis('share of the variation in the prediction, %', { grid: true, inset: 0 }),
-    y: { type: 'band', label: null, tickSize: 0, tickFormat: (at: number) => shown[at] },
-    marks: [barX(shares, { x: shares, y: (_, at) => at, fill: BLUE }), ruleX([0], { stroke: GREY })],
-  };
-}
+const MOST = { ranked: 16, inputs: 9, categories: 24, classes: 5 };
 
 /** For each output and each of `values`, the outputs of a sample of the rows with one input set to that value. */
-function outputsWith(view: View, position: number, values: Float64Array): Float64Array[][] {
-  const sample = sampleOf(view.rows, SAMPLE_ROWS);
+function outputsWith({ rows, predict }: View, position: number, values: Float64Array): Float64Array[][] {
+  const sample = sampleOf(rows.rows, Math.ceil(SAMPLE_ROWS * Math.min(1, STEPS / values.length)));
   const { length } = sample;
   const cases = indices(length * values.length);
-  const columns = view.inputs.map((column, own) =>
+  const columns = rows.inputs.map((column, own) =>
     Float64Array.from(cases, (at) =>
       own === position ? values[Math.floor(at / length)] : column[sample[at % length]],
     ),
   );
-  return outputsOf(view, columns).map((outputs) =>
+  return predict(columns).map((outputs) =>
     Array.from(values, (_, step) => outputs.subarray(step * length, (step + 1) * length)),
   );
 }
@@ -49,39 +37,106 @@ function effectOf(steps: readonly Float64Array[]) {
   const [low, high] = [0.1, 0.9].map((share) => centred.map((outputs) => quantile(outputs, share)));
   return { mean, low, high };
 }
+type Effect = ReturnType<typeof effectOf>;
 
-/** For each group of outputs, one small plot for each input, all on one vertical scale. */
-export function effectPlots(view: View, positions: readonly number[], groups: readonly number[][]): PlotOptions[][] {
+/** On a logarithmic axis, curves are averaged and centred as logarithms. */
+function logEffectOf(steps: readonly Float64Array[], sign: number): Effect {
+  const own = effectOf(
+    steps.map((outputs) => outputs.map((value) => Math.log(Math.max(sign * value, Number.MIN_VALUE)))),
+  );
+  const [mean, low, high] = [own.mean, own.low, own.high].map((values) =>
+    values.map((value) => sign * Math.exp(value)),
+  );
+  return sign > 0 ? { mean, low, high } : { mean, low: high, high: low };
+}
+
+/** The categories that differ most from the usual one, in the order of their effects. */
+function notableCategories(effects: readonly Effect[]): number[] {
+  const usual = effects.map(({ mean }) => quantile(mean, 0.5));
+  const gaps = effects[0].mean.map((_, at) => Math.max(...effects.map(({ mean }, j) => Math.abs(mean[at] - usual[j]))));
+  const shown = [...gaps.keys()].sort((a, b) => gaps[b] - gaps[a]).slice(0, MOST.categories);
+  return shown.sort((a, b) => effects[0].mean[b] - effects[0].mean[a]);
+}
+
+/** For each group of outputs, one small chart for each input, all on one scale. */
+function effectCharts(view: View, positions: readonly number[], groups: readonly number[][]): Content[][] {
   const { inputs, output } = view.encoding;
   const swept = positions.map((position) => {
     const input = inputs[position];
     const values =
-      input.kind === 'number'
-        ? span(input, STEPS)
-        : Float64Array.from(indices(Math.min(MOST_CATEGORIES, input.categories.length)));
-    return { input, values, effects: outputsWith(view, position, values).map(effectOf) };
+      input.kind === 'number' ? span(rangeOf(view, position), STEPS) : Float64Array.from(input.categories.keys());
+    return { position, input, values, outputs: outputsWith(view, position, values) };
   });
   const isBanded = output.task === 'regress';
   return groups.map((group) => {
-    const drawn = swept.flatMap(({ effects }) => group.map((j) => effects[j]));
-    const all = drawn.flatMap(({ mean, low, high }) => (isBanded ? [...mean, ...low, ...high] : mean));
-    const label = output.task === 'classify' ? 'probability' : clipped(output.targets[group[0]].name, 30);
-    const y = axis(label, { domain: [Math.min(...all), Math.max(...all)], ticks: 4 });
-    const frame = { ...FRAME, width: 228, height: 190, marginLeft: 54, marginRight: 14, y };
-    return swept.map(({ input, values, effects }) => {
-      const [name, { low, high }] = [clipped(input.name, 30), effects[group[0]]];
-      const band = { x: values, y1: low, y2: high, opacity: 0.2 };
+    const plain = isBanded ? targetScale(view, group[0], [view.rows.targets[group[0]]]) : undefined;
+    const effect = (steps: Float64Array[]) =>
+      plain?.kind === 'log' ? logEffectOf(steps, Math.sign(plain.low)) : effectOf(steps);
+    const all = swept.map(({ outputs }) => group.map((j) => effect(outputs[j])));
+    const y = isBanded
+      ? targetScale(view, group[0], all.flat().flatMap(Object.values))
+      : scaleOver('probability', [[0, 1]]);
+    const key = isBanded ? [] : group.map((j, at) => ({ name: output.classes[j], colour: colourOf(at) }));
+    return swept.map(({ position, input, values }, at) => {
+      const [effects, [{ low, high }], title] = [all[at], all[at], input.name];
       if (input.kind === 'number') {
-        const marks = group.map((j, index) => curveOf(values, effects[j].mean, colourOf(index)));
-        if (isBanded) marks.unshift(areaY(values, { ...band, fill: BLUE }));
-        const x = inputAxis(input);
-        return { ...frame, x: { ...x, label: name, ticks: x.type === 'log' ? x.ticks : 3 }, marks };
+        const { label, kind } = rangeOf(view, position);
+        const lines = effects.map(({ mean }, index) => curve(values, mean, colourOf(index)));
+        const marks = [isBanded && band(values, low, high, BLUE), ...lines];
+        return chart({
+          title,
+          about: '',
+          x: { ...scaleOver(label, [values], kind), label: '' },
+          y,
+          key,
+          marks,
+          height: 150,
+        });
       }
-      const tickFormat = (index: number) => clipped(input.categories[index], 8);
-      const marks: Markish[] = group.map((j, at) => dot(values, { x: values, y: effects[j].mean, fill: colourOf(at) }));
-      if (isBanded) marks.unshift(ruleX(values, { ...band, stroke: BLUE, strokeWidth: 8 }));
-      const x = { type: 'point', label: name, tickFormat, tickRotate: values.length > 2 ? -40 : 0 } as const;
-      return { ...frame, marginBottom: values.length > 2 ? 64 : 40, x, marks };
+      const shown = notableCategories(effects);
+      const lines = shown.map((index) => ({
+        name: input.categories[index],
+        bar: isBanded ? ([low[index], high[index]] as const) : undefined,
+        dots: effects.map(({ mean }, own) => ({ value: mean[index], colour: colourOf(own) })),
+      }));
+      const about =
+        shown.length < values.length ? `The ${shown.length} of ${values.length} that differ most from the rest.` : '';
+      return strips({ title, about }, y, lines, key);
     });
   });
+}
+
+export function effectSection(view: View, targets: readonly number[], ranking: readonly Sensitivity[]): Content {
+  const { encoding, rows } = view;
+  const { output } = encoding;
+  if (ranking.length < 2 && !ranking.some(({ input }) => encoding.inputs[input].kind === 'category')) return false;
+  const ranked = ranking.slice(0, MOST.ranked);
+  const positions = ranking.slice(0, MOST.inputs).map(({ input }) => input);
+  const firstOf = (shown: number, all: number, things: string) =>
+    shown < all ? ` The first ${shown} of ${all} ${things} are drawn.` : '';
+  const classes = output.task === 'classify' ? output.classes : undefined;
+  const groups = classes ? [[...classes.keys()].slice(0, MOST.classes)] : targets.map((target) => [target]);
+  const bars = strips(
+    {
+      title: 'The inputs that the model leans on.',
+      about: `Over the ${describeRows(rows)}.${firstOf(ranked.length, ranking.length, 'inputs')}`,
+    },
+    { ...scaleOver('share of the variation in the prediction, %', [[0, 100 * ranked[0].share || 100]]), low: 0 },
+    ranked.map(({ name, share }) => ({ name, bar: [0, 100 * share] })),
+  );
+  return section(
+    'What each input does',
+    ranking.length > 1 && bars,
+    note([
+      'The mean prediction as one input moves across its range and the others stay as they are.',
+      ' If inputs are tied to each other in the data, this includes combinations that were never trained on.',
+      !classes && ' Most rows follow a curve within the band, so a wide band shows that inputs act together.',
+      firstOf(positions.length, ranking.length, 'inputs'),
+      classes && firstOf(groups[0].length, classes.length, 'classes'),
+    ]),
+    effectCharts(view, positions, groups).map((charts, at) => [
+      groups.length > 1 && html`<h3>${targetOf(encoding, targets[at]).name}</h3>`,
+      abreast(charts, 'small'),
+    ]),
+  );
 }

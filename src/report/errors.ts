@@ -1,62 +1,124 @@
-/** Plots of a regression's errors. */
-import { type PlotOptions, rectY, ruleX, ruleY } from '@observablehq/plot';
+/** Charts of a regression's errors. */
 import { indices, largest, pick, quantile } from '../core/arrays.ts';
-import { figure } from '../core/words.ts';
-import { targetNames } from '../data/encoding.ts';
-import { axis, BLUE, cloud, FRAME, GREY, keyTo, MAP_FRAME, ORANGE } from './marks.ts';
-import { curveOf, inputAxis, inputsInUse, numberInputs } from './shape.ts';
-import { errorsOf, rowsWhere, type View } from './view.ts';
+import type { Chart } from './chart/chart.ts';
+import { BLUE, GREY, ORANGE, RED } from './chart/colours.ts';
+import { bars, cloud, curve, level } from './chart/marks.ts';
+import { extentOf, scaleOver } from './chart/scale.ts';
+import { errorText } from './text.ts';
+import {
+  describeRows,
+  errorsOf,
+  inputScale,
+  inputsInUse,
+  numbersInUse,
+  rowsWhere,
+  type Sample,
+  targetOf,
+  targetScale,
+  type View,
+} from './view.ts';
 
-const errorLabel = (relative: boolean) => (relative ? 'error, %' : 'error');
-
-export function agreementPlot(view: View, target: number): PlotOptions {
-  const [name, actual] = [targetNames(view.encoding)[target], Float64Array.from(view.targets[target])];
-  const ends = [-largest(actual.map((value) => -value)), largest(actual)];
-  const marks = [curveOf(ends, ends, GREY, 1), cloud(actual, view.predicted[target])];
-  return { ...FRAME, x: axis(`actual ${name}`), y: axis('predicted'), marks };
+/** The errors as charts show them, with their axis's label and the tolerance in the same unit. */
+function drawnErrors({ encoding, relative, tolerance }: View, sample: Sample, target: number) {
+  const unit = relative ? 100 : 1;
+  return {
+    errors: errorsOf(sample, target, relative).map((error) => unit * error),
+    label: `error in ${targetOf(encoding, target).name}${relative ? ', %' : ''}`,
+    limit: tolerance && unit * tolerance,
+  };
 }
 
-/** Against the input if there is only one, else against the prediction. */
-export function residualPlot(view: View, target: number, relative = false): PlotOptions {
-  const [only] = inputsInUse(view).length === 1 ? numberInputs(view) : [];
-  const x = only ? inputAxis(only.input) : axis(`predicted ${targetNames(view.encoding)[target]}`);
-  const across = only ? view.inputs[only.position] : view.predicted[target];
-  const marks = [ruleY([0], { stroke: GREY }), cloud(across, errorsOf(view, target, relative))];
-  return { ...FRAME, x, y: axis(errorLabel(relative)), marks };
+export function agreementChart(view: View, target: number): Chart {
+  const { judged } = view;
+  const both = [judged.targets[target], judged.predicted[target]];
+  const [x, y] = ['actual ', 'predicted '].map((prefix) => targetScale(view, target, both, prefix));
+  const diagonal = curve([x.low, x.high], [x.low, x.high], GREY, 1);
+  const about = `On ${describeRows(judged)}. A perfect model lies on the diagonal.`;
+  return { title: 'Predicted against actual.', about, x, y, marks: [diagonal, cloud(both[0], both[1], BLUE)] };
 }
 
-/** Where the rows lie among two inputs, and where the model misses them most. */
-export function errorMap(view: View, target: number, relative = false): PlotOptions {
-  const [x, y] = numberInputs(view);
-  const errors = errorsOf(view, target, relative);
-  const limit = quantile(errors.map(Math.abs), 0.9);
-  const sides = errors.map((error) => (Math.abs(error) > limit ? Math.sign(error) : 0));
-  const colours = [`${GREY}70`, BLUE, ORANGE];
-  const marks = [0, -1, 1].map((side, at) => {
-    const rows = rowsWhere(sides, side);
-    return cloud(pick(view.inputs[x.position], rows), pick(view.inputs[y.position], rows), colours[at]);
+/** Against the input at `position`. By default that is the only input, if there is one, and else the prediction. */
+export function residualChart(view: View, target: number, sample = view.judged, position?: number): Chart {
+  const { encoding } = view;
+  const at = position ?? (inputsInUse(encoding).length === 1 ? numbersInUse(encoding)[0] : undefined);
+  const across = at === undefined ? sample.predicted[target] : sample.inputs[at];
+  const { errors, label, limit } = drawnErrors(view, sample, target);
+  const limits = limit ? [-limit, limit] : [];
+  const isBeyond = errors.map((error) => Number(Math.abs(error) > (limit ?? Infinity)));
+  const clouds = [BLUE, RED].map((colour, side) => {
+    const rows = rowsWhere(isBeyond, side);
+    return cloud(pick(across, rows), pick(errors, rows), colour, sample.rows);
   });
-  const color = keyTo([`within ${figure(limit, 2)}${relative ? '%' : ''}`, 'too low', 'too high'], colours);
-  return { ...MAP_FRAME, x: inputAxis(x.input), y: inputAxis(y.input), color, marks };
+  return {
+    title: 'Predicted minus actual.',
+    about: `On ${describeRows(sample)}. A pattern is something that the model missed.`,
+    x: at === undefined ? targetScale(view, target, [across], 'predicted ') : inputScale(view, at),
+    y: scaleOver(label, [errors, [0, ...limits]]),
+    key: [
+      limits.length > 0 && { name: 'tolerance', colour: RED, shape: 'line' },
+      isBeyond.includes(1) && { name: 'beyond it', colour: RED },
+    ],
+    marks: [level(0, GREY), ...limits.map((value) => level(value, RED)), ...clouds],
+  };
 }
 
-export function histogramPlot(view: View, target: number, relative: boolean): PlotOptions {
-  const errors = errorsOf(view, target, relative).filter(Number.isFinite);
-  const reach = largest(errors.map(Math.abs)) || 1;
+/** Where rows lie among two inputs, and which are missed by more than `limit`: by default, the worst tenth. */
+export function errorMap(view: View, target: number, sample = view.judged, limit?: number): Chart {
+  const [x, y] = numbersInUse(view.encoding);
+  const errors = errorsOf(sample, target, view.relative);
+  const most = limit ?? quantile(errors.map(Math.abs), 0.9);
+  const sides = errors.map((error) => (Math.abs(error) > most ? Math.sign(error) : 0));
+  const key = [
+    { side: 0, name: `within ${errorText(most, view.relative)}`, colour: `${GREY}80` },
+    { side: -1, name: 'too low', colour: BLUE },
+    { side: 1, name: 'too high', colour: ORANGE },
+  ];
+  const marks = key.map(({ side, colour }) => {
+    const rows = rowsWhere(sides, side);
+    return cloud(pick(sample.inputs[x], rows), pick(sample.inputs[y], rows), colour);
+  });
+  const about = `On ${describeRows(sample)}, with ${limit ? 'those beyond the tolerance' : 'the worst tenth'} in colour.`;
+  return {
+    title: 'Where the errors lie.',
+    about,
+    x: inputScale(view, x),
+    y: inputScale(view, y),
+    height: 320,
+    key,
+    marks,
+  };
+}
+
+export function histogramChart(view: View, target: number): Chart {
+  const { errors, label } = drawnErrors(view, view.judged, target);
+  const reach = largest(extentOf(errors).map(Math.abs)) || 1;
   const half = Math.min(30, Math.ceil(Math.sqrt(errors.length) * 0.7));
   const counts = new Array<number>(2 * half + 1).fill(0);
-  for (const error of errors) counts[half + Math.round((half * error) / reach)]++;
-  const edge = (offset: number) => counts.map((_, bin) => ((bin - half + offset) * reach) / half);
-  const bars = rectY(counts, { x1: edge(-0.5), x2: edge(0.5), y: counts, fill: BLUE, insetRight: 1 });
-  const y = axis('rows', { inset: 0 });
-  return { ...FRAME, x: axis(errorLabel(relative)), y, marks: [bars, ruleX([0], { stroke: GREY })] };
+  for (const error of errors.filter(Number.isFinite)) counts[half + Math.round(half * (error / reach))]++;
+  const edges = Array.from(indices(counts.length + 1), (bin) => ((bin - half - 0.5) / half) * reach);
+  return {
+    title: 'How the errors are spread.',
+    about: `On ${describeRows(view.judged)}.`,
+    x: scaleOver(label, [edges]),
+    y: { ...scaleOver('rows', [counts, [0]], 'count'), low: 0 },
+    marks: [bars(edges, counts, BLUE)],
+  };
 }
 
-export function coveragePlot(view: View, target: number, relative: boolean): PlotOptions {
-  const sizes = errorsOf(view, target, relative).filter(Number.isFinite).map(Math.abs).sort();
+export function coverageChart(view: View, target: number): Chart {
+  const { errors, label } = drawnErrors(view, view.judged, target);
+  const sizes = errors.filter(Number.isFinite).map(Math.abs).sort();
   const every = Math.ceil(sizes.length / 400);
   const shown = Array.from(indices(sizes.length).filter((at) => at % every === 0 || at >= sizes.length - 20));
-  const [x, y] = [shown.map((at) => sizes[at]), shown.map((at) => (100 * (at + 1)) / sizes.length)];
-  const marks = [curveOf([0, ...x], [0, ...y], BLUE)];
-  return { ...FRAME, x: axis(`size of ${errorLabel(relative)}`), y: axis('rows within it, %'), marks };
+  const [x, y] = [
+    [0, ...shown.map((at) => sizes[at])],
+    [0, ...shown.map((at) => (100 * (at + 1)) / sizes.length)],
+  ];
+  return {
+    title: 'How many rows are within an error.',
+    about: `On ${describeRows(view.judged)}.`,
+    x: scaleOver(`size of ${label}`, [x]),
+    y: scaleOver('rows within it, %', [[0, 100]]),
+    marks: [curve(x, y, BLUE)],
+  };
 }

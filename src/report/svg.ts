@@ -1,3 +1,4 @@
+/** Plots as files of their own, for the papers' experiments. Pages draw with chart/. */
 import { type PlotOptions, plot, type Scale } from '@observablehq/plot';
 import { DOMParser } from 'linkedom';
 import { figure } from '../core/words.ts';
@@ -64,7 +65,3 @@ viewBox="0 0 ${width} ${height + above}" fill="currentColor" font-family="system
 text-anchor="middle" role="img" aria-label="${options.ariaLabel ?? 'Plot'}">${key}<g
 transform="translate(0,${above})">${new Html(picture.innerHTML)}</g></svg>`.markup;
 }
-
-/** A plot for a page, with the sentence that explains it. */
-export const chart = (options: PlotOptions, caption: string): Html =>
-  html`<figure>${new Html(svg({ ariaLabel: caption, ...options }))}<figcaption>${caption}</figcaption></figure>`;

@@ -1,41 +1,133 @@
-/** A model beside labelled rows: what every plot of a fit is drawn from. */
-import { argMax, indices } from '../core/arrays.ts';
-import type { Examples } from '../data/encode.ts';
-import { type Encoding, outputWidth } from '../data/encoding.ts';
+/** A model beside labelled rows: what every chart of a fit is drawn from. */
+import { argMax, indices, quantile } from '../core/arrays.ts';
+import { counted } from '../core/words.ts';
+import { type Examples, rowsOfExamples } from '../data/encode.ts';
+import { type Encoding, featuresOf, type NumberInput, type NumberTarget, outputWidth } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
-import { type PrepareOptions, prepare } from '../data/prepare.ts';
-import type { Table } from '../data/table.ts';
-import { type ColumnPredictor, predictColumns } from '../engine/predict/columns.ts';
+import type { Prepared } from '../data/prepare.ts';
+import { predictColumns } from '../engine/predict/columns.ts';
 import type { Predictive } from '../model/lower.ts';
+import type { ModelData } from '../model/model.ts';
+import { Intervals } from '../uncertainty/intervals.ts';
+import { type Scale, scaleOver } from './chart/scale.ts';
 
-export interface View extends Examples {
-  readonly encoding: Encoding;
-  readonly predict: ColumnPredictor;
-  /** One array for each target, or for each class's probability. */
-  readonly predicted: readonly Float64Array[];
+/** Values with one array for each target, or for each class's probability. */
+export type Outputs = readonly Float64Array[];
+
+export interface Sample extends Examples {
+  /** What these rows are to the model, such as "held-out". Every figure says it. */
+  readonly kind: string;
+  readonly predicted: Outputs;
   placeOf(row: number): string;
 }
 
-/** Splits row-by-row predictions into one array for each output. */
-export function outputsOf({ encoding, predict }: Pick<View, 'encoding' | 'predict'>, inputs: RawColumns) {
-  const [rows, width] = [inputs[0].length, outputWidth(encoding)];
-  const values = predict(inputs, rows);
-  return Array.from({ length: width }, (_, j) => Float64Array.from(indices(rows), (row) => values[row * width + j]));
+export interface View {
+  readonly encoding: Encoding;
+  readonly relative: boolean;
+  readonly tolerance?: number;
+  predict(inputs: RawColumns): Outputs;
+  /** The ends of the prediction intervals, where the model has them. */
+  readonly interval?: (inputs: RawColumns) => { readonly low: Outputs; readonly high: Outputs };
+  /** The rows that the model is drawn over. */
+  readonly rows: Sample;
+  /** The rows that its errors are measured on: held-out ones, where there are any. */
+  readonly judged: Sample;
+  readonly discounted?: Sample;
 }
 
-/** Rows without a target, or of no weight, are left out as they are in training. */
-export function viewOf(model: Predictive, table: Table, weight?: PrepareOptions['weight']): View {
-  const { encoding, examples, placeOf } = prepare(table, { weight }, model.encoding);
-  const predict = predictColumns(model);
-  return { ...examples, encoding, predict, predicted: outputsOf({ encoding, predict }, examples.inputs), placeOf };
+export const COVERAGE = 0.95;
+
+export const describeRows = ({ rows, kind }: Sample): string => counted(rows, `${kind} row`);
+
+export function byOutput(values: Float64Array, width: number): Outputs {
+  const rows = indices(values.length / width);
+  return Array.from({ length: width }, (_, j) => Float64Array.from(rows, (row) => values[row * width + j]));
 }
 
-/** Predicted minus actual, or with `relative` that as a percentage of actual. */
-export const errorsOf = ({ predicted, targets }: View, target: number, relative = false): Float64Array =>
-  predicted[target].map((value, row) => (value - targets[target][row]) * (relative ? 100 / targets[target][row] : 1));
+export function someRows(sample: Sample, rows: Int32Array, kind = sample.kind): Sample {
+  const predicted = sample.predicted.map((values) => Float64Array.from(rows, (row) => values[row]));
+  return { ...rowsOfExamples(sample, rows), kind, predicted, placeOf: (row) => sample.placeOf(rows[row]) };
+}
 
-export const chosenClasses = ({ predicted, rows }: View): Int32Array =>
+function intervalsOf(model: ModelData): View['interval'] {
+  const [intervals, width] = [new Intervals(model), outputWidth(model.encoding)];
+  return (inputs) => {
+    const { low, high } = intervals.ends(intervals.doubt(inputs, inputs[0].length), COVERAGE);
+    return { low: byOutput(low, width), high: byOutput(high, width) };
+  };
+}
+
+/** A model, finished or not, over rows that were prepared with its encoding. */
+export function viewOf(
+  model: Predictive | ModelData,
+  { examples, placeOf }: Pick<Prepared, 'examples' | 'placeOf'>,
+  kind: string,
+): View {
+  const [{ encoding }, predictor] = [model, predictColumns(model)];
+  const predict = (inputs: RawColumns) => byOutput(predictor(inputs, inputs[0].length), outputWidth(encoding));
+  const rows = { ...examples, kind, predicted: predict(examples.inputs), placeOf };
+  if (!('provenance' in model)) return { encoding, relative: false, predict, rows, judged: rows };
+  const { relative = false, tolerance } = model.provenance.options as Pick<Partial<View>, 'relative' | 'tolerance'>;
+  const interval = model.uncertainty && intervalsOf(model);
+  return { encoding, relative, tolerance, predict, interval, rows, judged: rows };
+}
+
+/** Predicted minus actual, or with `relative` that as a share of actual. */
+export const errorsOf = ({ predicted, targets }: Sample, target: number, relative: boolean): Float64Array =>
+  predicted[target].map((value, row) => (value - targets[target][row]) / (relative ? targets[target][row] : 1));
+
+export const chosenClasses = ({ predicted, rows }: Sample): Int32Array =>
   indices(rows).map((row) => argMax(predicted.map((probabilities) => probabilities[row])));
 
 export const rowsWhere = (values: ArrayLike<number>, wanted: number): Int32Array =>
   indices(values.length).filter((row) => values[row] === wanted);
+
+/** The positions of the inputs that the model reads. */
+export const inputsInUse = ({ inputs }: Encoding): number[] =>
+  inputs.flatMap((input, position) => (featuresOf(input).length > 0 ? [position] : []));
+
+export const numbersInUse = (encoding: Encoding): number[] =>
+  inputsInUse(encoding).filter((position) => {
+    const input = encoding.inputs[position];
+    return input.kind === 'number' && input.max > input.min;
+  });
+
+export const targetOf = ({ output }: Encoding, target: number) =>
+  (output as Extract<Encoding['output'], { task: 'regress' }>).targets[target];
+
+/** Over a smaller ratio of its ends, a logarithmic axis gains little. */
+const WIDE_RATIO = 20;
+/** A power below this bends a column much as its logarithm does. */
+const LOG_LIKE = 0.4;
+
+/** Logarithmic where the column spans decades, and the model reads it so or most rows would crowd at one end. */
+export function kindOf(column: NumberInput | NumberTarget, values: ArrayLike<number> = []): Scale['kind'] {
+  if ('date' in column && column.date) return 'date';
+  const { min, max, transform } = column;
+  const [least, most] = [Math.abs(min), Math.abs(max)].sort((a, b) => a - b);
+  if ((min <= 0 && max >= 0) || most < WIDE_RATIO * least) return 'linear';
+  const isBent = transform && transform.power < LOG_LIKE && Math.abs(transform.origin) <= least;
+  const median = Math.abs(quantile(Float64Array.from(values).filter(Number.isFinite), 0.5));
+  return isBent || median < most / 10 ? 'log' : 'linear';
+}
+
+/** The trained range of an input of numbers, with no margin. */
+export function rangeOf({ encoding, rows }: View, position: number): Scale {
+  const input = encoding.inputs[position] as NumberInput;
+  return { label: input.name, low: input.min, high: input.max, kind: kindOf(input, rows.inputs[position]) };
+}
+
+export function inputScale(view: View, position: number): Scale {
+  const { label, low, high, kind } = rangeOf(view, position);
+  return scaleOver(label, [[low, high], view.rows.inputs[position]], kind);
+}
+
+/** A scale for a target's values, of the same kind in every chart. */
+export function targetScale(view: View, target: number, lists: readonly ArrayLike<number>[], prefix = ''): Scale {
+  const column = targetOf(view.encoding, target);
+  const kind = kindOf(column, view.rows.targets[target]);
+  const drawable = lists.map((list) =>
+    Float64Array.from(list).filter((value) => kind !== 'log' || value * column.max > 0),
+  );
+  return scaleOver(prefix + column.name, drawable, kind);
+}

@@ -11,9 +11,12 @@ import { tableOfRows } from '../../src/data/rows.ts';
 import { spreadWeights } from '../../src/network/initialise.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
-import { cloud } from '../../src/report/marks.ts';
+import { chart } from '../../src/report/chart/chart.ts';
+import { cloud } from '../../src/report/chart/marks.ts';
+import { html } from '../../src/report/page.ts';
 import { svg } from '../../src/report/svg.ts';
 import { csv, times, workspace } from '../support/cli.ts';
+import { read } from './read.ts';
 
 /** The result of a fit whose network is random. */
 function untrained(rows, recipe = {}, trained = {}) {
@@ -27,12 +30,7 @@ function untrained(rows, recipe = {}, trained = {}) {
 
 async function pageOf(rows, recipe = {}, trained = {}) {
   const result = untrained(rows, recipe, trained);
-  const markup = await report(result, rows);
-  const { document } = parseHTML(markup);
-  const texts = (selector, within = document) => [...within.querySelectorAll(selector)].map((own) => own.textContent);
-  const after = (title) =>
-    [...document.querySelectorAll('h2')].find((own) => own.textContent === title).nextElementSibling;
-  return { ...result, markup, document, texts, after };
+  return { ...result, ...read(await report(result, rows)) };
 }
 
 const random = new Random(0);
@@ -42,21 +40,21 @@ const side = (value) => (value > 0.5 ? 'high' : 'low');
 test.each([
   ['one input', (a) => ({ a, y: a * a }), {}, ['The fit', 'Errors']],
   ['relative errors', (a) => ({ a, y: a * a }), { relative: true }, ['The fit', 'Errors']],
-  ['two inputs', (a, b) => ({ a, b, y: a * b }), {}, ['The fit', 'Errors', 'Input effects']],
-  ['a category', (a, b) => ({ a, b: side(b), y: a * b }), {}, ['The fit', 'Errors', 'Input effects']],
-  ['only a category', (a, b) => ({ b: side(b), y: a }), {}, ['Errors']],
-  ['missing cells', (a, b) => ({ a: b > 0.8 ? null : a, b, y: a }), {}, ['The fit', 'Errors', 'Input effects']],
+  ['two inputs', (a, b) => ({ a, b, y: a * b }), {}, ['The fit', 'Errors', 'What each input does']],
+  ['a category', (a, b) => ({ a, b: side(b), y: a * b }), {}, ['The fit', 'Errors', 'What each input does']],
+  ['only a category', (a, b) => ({ b: side(b), y: a }), {}, ['Errors', 'What each input does']],
+  ['missing cells', (a, b) => ({ a: b > 0.8 ? null : a, b, y: a }), {}, ['The fit', 'Errors', 'What each input does']],
   ['a constant target', (a) => ({ a, y: 3 }), {}, ['The fit', 'Errors']],
   ['huge and tiny values', (a, b) => ({ a: a * 1e-30, y: b * 1e30 }), {}, ['The fit', 'Errors']],
-  ['two targets', (a, b, c) => ({ a, b, c, y: a, z: b }), { target: ['y', 'z'] }, ['Errors', 'Input effects']],
-  ['classes of one input', (_, b) => ({ b, y: side(b) }), {}, ['The fit', 'Confusion matrix']],
-  ['classes of two inputs', (a, b) => ({ a, b, y: side(b) }), {}, ['The fit', 'Confusion matrix', 'Input effects']],
+  ['two targets', (a, b, c) => ({ a, b, c, y: a, z: b }), { target: ['y', 'z'] }, ['Errors', 'What each input does']],
+  ['classes of one input', (_, b) => ({ b, y: side(b) }), {}, ['The fit', 'Errors']],
+  ['classes of two inputs', (a, b) => ({ a, b, y: side(b) }), {}, ['The fit', 'Errors', 'What each input does']],
 ])('the report draws %s, verdict first', async (_, make, recipe, sections) => {
   const { markup, document, texts } = await pageOf(rowsOf(make), recipe);
   expect(document.querySelector('h1').nextElementSibling.className).toContain('verdict');
-  const varying = ['The fit', 'Errors', 'Confusion matrix', 'Input effects'];
+  const varying = ['The fit', 'Errors', 'What each input does'];
   expect(texts('h2').filter((title) => varying.includes(title))).toEqual(sections);
-  expect(texts('h2')).toContain('Rank');
+  expect(texts('details:not([open]) h3')).toEqual([expect.stringContaining('Rank')]);
   expect(markup).not.toMatch(/NaN|undefined|Infinity|\[object/);
   expect(markup).not.toMatch(/<script|<link|src=|href=/);
 });
@@ -65,47 +63,46 @@ test('the worst rows are the worst, by their place in the source, without rows t
   const rows = rowsOf((a, b) => ({ a, w: 1, y: b }));
   Object.assign(rows[3], { y: null });
   Object.assign(rows[5], { y: 90, w: 0 });
-  const { model, texts, after } = await pageOf(rows, { weight: 'w' });
+  const { model, texts, section } = await pageOf(rows, { weight: 'w' });
   const sizes = rows.map((row) => (row.y === null || row.w === 0 ? 0 : Math.abs(model.predict(row).y - row.y)));
   const worst = [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, 10);
-  expect(texts('td:first-child', after('Worst rows'))).toEqual(worst.map((row) => `row ${row + 1}`));
-  expect(Math.abs(Number(texts('td:nth-child(4)', after('Worst rows'))[0])) / sizes[worst[0]]).toBeCloseTo(1, 2);
+  expect(texts('td:first-child', section('Worst rows'))).toEqual(worst.map((row) => `row ${row + 1}`));
+  expect(Math.abs(Number(texts('td:nth-child(4)', section('Worst rows'))[0])) / sizes[worst[0]]).toBeCloseTo(1, 2);
 });
 
 test('the confusion matrix counts rows by actual and predicted class', async () => {
   const rows = rowsOf((a, b, c) => ({ a, b, c, y: c > 0.3 ? 'p' : 'q' }));
-  const { model, texts, after } = await pageOf(rows);
+  const { model, texts } = await pageOf(rows);
   const count = ([actual, given]) => rows.filter((row) => row.y === actual && model.predict(row).y === given).length;
   const counts = ['pp', 'pq', 'qp', 'qq'].map(count).filter(Boolean);
   expect(counts.length).toBeGreaterThan(2);
-  expect(texts('[aria-label="text"] text', after('Confusion matrix')).map(Number)).toEqual(counts);
+  expect(texts('.matrix td span').map(Number)).toEqual(counts);
 });
 
-test('the learning curve marks re-seeding and draws λ, and a missed tolerance is a warning', async () => {
+test('the learning curve of one network marks re-seeding and draws λ', async () => {
   const trace = times(30, (step) => ({
     step,
     loss: 2 ** -step,
     lambda: 1e6 / 2 ** step,
     event: step % 10 === 9 ? 'reseed' : undefined,
   }));
-  const stop = { code: 'tolerance-not-met', message: 'the worst error is 2.' };
-  const { texts, after } = await pageOf(
-    rowsOf((a) => ({ a, y: a })),
-    {},
-    { trace, stop },
-  );
-  expect(after('Learning curve').querySelectorAll('circle')).toHaveLength(3);
-  expect(texts('text', after('Learning curve'))).toEqual(expect.arrayContaining(['units re-seeded', 'λ']));
-  expect(texts('.verdict.warn strong')).toEqual(['The tolerance was not met.']);
+  const stop = { code: 'budget', message: 'the budget is spent.' };
+  const rows = rowsOf((a) => ({ a, y: a }));
+  const { texts } = await pageOf(rows, { method: 'gdc' }, { trace, stop });
+  expect(texts('details b')).toEqual(expect.arrayContaining(['Learning curve.', 'The tilt.']));
+  expect(texts('details .key li')).toContain('units re-seeded');
+  // The default method's trace runs through many candidates, and says nothing of the model.
+  expect((await pageOf(rows, {}, { trace, stop })).texts('details b')).not.toContain('Learning curve.');
 });
 
 test("users' names stay text", async () => {
   const [name, label] = ['</text><u>"x"&amp;', "<u a='b'>"];
   const rows = rowsOf((a, b) => ({ [name]: a, b, [`${name}!`]: b > 0.5 ? label : '</svg><u>' }));
-  const { document, texts } = await pageOf(rows, {}, { notes: ['<u>'] });
+  const { document, texts } = await pageOf(rows, {}, { notes: [`Left out ${JSON.stringify(name)}.`] });
   expect(document.querySelectorAll('u')).toHaveLength(0);
   expect(texts('td')).toContain(name);
-  expect(texts('text')).toEqual(expect.arrayContaining([name, label]));
+  expect(texts('.name, .key li')).toEqual(expect.arrayContaining([name, label]));
+  expect(texts('body')[0]).not.toContain('\\');
 });
 
 test('any text survives the template and an SVG file', () => {
@@ -128,19 +125,19 @@ test('any text survives the template and an SVG file', () => {
 test('a plot of 100,000 rows is small and keeps a lone outlier', () => {
   const [x, y] = [0, 1].map(() => Float64Array.from({ length: 100_000 }, () => random.uniform()));
   [x[77], y[77]] = [4, 4];
-  const scale = { domain: [0, 4], axis: null };
-  const file = svg({ width: 400, height: 400, margin: 0, x: scale, y: scale, marks: [cloud(x, y)] });
-  expect(file.length).toBeLessThan(50_000);
-  expect(file).toContain('M400,0h0');
+  const scale = { label: '', low: 0, high: 4, kind: 'linear' };
+  const { markup } = chart({ title: '', about: '', x: scale, y: scale, marks: [cloud(x, y, 'blue')] });
+  expect(markup.length).toBeLessThan(50_000);
+  expect(markup).toContain('M1000,0h');
 });
 
 test('fit --report writes the page', () => {
-  const { tightfit, read } = workspace({
+  const { tightfit, read: readFile } = workspace({
     'runs.csv': csv(
       ['x', 'y'],
       times(40, (i) => [i / 8, Math.sin(i / 8)]),
     ),
   });
   expect(tightfit('fit runs.csv --hidden 3 --effort quick --threads 1 --report fit.html').status).toBe(0);
-  expect(read('fit.html')).toMatch(/<title>runs\.csv<\/title>.*<td>line \d+<\/td>/s);
+  expect(readFile('fit.html')).toMatch(/<title>runs\.csv<\/title>.*<td class="figure">line \d+<\/td>/s);
 });

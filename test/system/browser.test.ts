@@ -120,7 +120,14 @@ test('fits that end at once leave no worker behind', async () => {
   const { page } = await open(viteBuild, LIBRARY_PAGE);
   await page.waitForFunction('window.tightfit');
   await page.evaluate(async (rows) => {
-    for (let run = 0; run < 50; run++) await tightfit.fit(rows, { threads: 2, signal: AbortSignal.abort() });
+    const onProgress = () => {
+      throw new Error('A fault in the page');
+    };
+    for (let run = 0; run < 8; run++) {
+      await tightfit.fit(rows, { threads: 3, signal: AbortSignal.abort() });
+      await tightfit.fit(rows, { threads: 3, maxTime: 0.005 * (run + 1) });
+      await tightfit.fit(rows, { threads: 3, onProgress }).catch(() => {});
+    }
   }, rows);
   await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(0);
 });

@@ -1,0 +1,104 @@
+/** Sorts a fit's rows into trained, held-out and discounted ones, and its notes by whom they are for. */
+import { goalOf } from '../auto/goals/goal.ts';
+import { wantsLarge } from '../auto/large/auto.ts';
+import { indices } from '../core/arrays.ts';
+import { counted, describeNetworks } from '../core/words.ts';
+import { outputWidth } from '../data/encoding.ts';
+import { measureErrors } from '../data/measures.ts';
+import { prepare } from '../data/prepare.ts';
+import type { Table } from '../data/table.ts';
+import { denseLayers } from '../network/network.ts';
+import type { Recipe } from '../options/fit.ts';
+import { fitReport } from '../report/fit-report.ts';
+import { namedAll, unescaped } from '../report/text.ts';
+import { byOutput, type Sample, someRows, type View, viewOf } from '../report/view.ts';
+import { type Evaluation, evaluationOf } from './evaluation.ts';
+import { diagnosesOf } from './examine.ts';
+import type { FitResult, Summary } from './result.ts';
+import { isUnchecked, verdictSection, weakestFirst } from './verdict.ts';
+
+function errorsOn({ encoding, relative }: View, sample: Sample): Evaluation {
+  const { predicted, rows } = sample;
+  const values = new Float64Array(rows * predicted.length).map(
+    (_, at) => predicted[at % predicted.length][Math.floor(at / predicted.length)],
+  );
+  return evaluationOf(encoding, measureErrors(encoding, values, sample, relative));
+}
+
+/** Training in single precision measures its errors a little differently. */
+const ROUNDING = 1e-3;
+
+function agree(a: Evaluation, b?: Evaluation): boolean {
+  if (a.errorRate !== undefined) return Math.abs(a.errorRate - (b?.errorRate ?? Number.NaN)) <= ROUNDING;
+  return Object.entries(a.rmse).every(
+    ([name, rmse]) => Math.abs(rmse - (b?.rmse?.[name] ?? Number.NaN)) <= ROUNDING * rmse,
+  );
+}
+
+/** The view with its rows sorted as the fit sorted them. Nothing unless they give the fit's errors, and so are its rows. */
+function asFitted(view: View, { summary, heldOut }: FitResult): View | undefined {
+  const all = { ...view.rows, kind: 'training' };
+  if (all.rows !== summary.rows) return undefined;
+  const rowAt = new Map(Array.from(indices(all.rows), (row) => [all.placeOf(row), row]));
+  const [held, dropped] = [heldOut?.places, summary.discounted].map((places = []) =>
+    Int32Array.from(places, (place) => rowAt.get(place) ?? -1),
+  );
+  if (held.includes(-1) || dropped.includes(-1)) return undefined;
+  const isDropped = new Set(dropped);
+  const rows =
+    dropped.length > 0
+      ? someRows(
+          all,
+          indices(all.rows).filter((row) => !isDropped.has(row)),
+        )
+      : all;
+  const judged = heldOut
+    ? { ...someRows(all, held, 'held-out'), predicted: byOutput(heldOut.predictions, outputWidth(view.encoding)) }
+    : rows;
+  if (!agree(errorsOn(view, judged), summary.heldOut ?? summary.kept ?? summary.training)) return undefined;
+  return { ...view, rows, judged, discounted: dropped.length > 0 ? someRows(all, dropped, 'left-out') : undefined };
+}
+
+function judgingOf({ judged }: View, { split = '' }: Summary, areRescaled: boolean): string {
+  const weighted = judged.weights ? ' Below, each row counts once, whatever its weight.' : '';
+  if (judged.kind === 'training')
+    return `No rows were held out, so these are errors on the training rows, which flatter the model.${weighted}`;
+  if (judged.kind === 'supplied')
+    return `These rows were supplied for the report, and are not the fit's table. Any that the model was trained on flatter it.${weighted}`;
+  const rescaled = areRescaled
+    ? ' The errors are scaled to the size to expect of the saved model, which learnt from every row.'
+    : '';
+  return `A held-out row is predicted by a fit that did not see it. ${unescaped(split)}${rescaled}${weighted}`;
+}
+
+const isOnTheSearch = (note: string) => note.startsWith('Chosen by');
+
+export async function reportPage(result: FitResult, table: Table, title?: string): Promise<string> {
+  const { summary, trace } = result;
+  const model = result.model.data;
+  const recipe: Recipe = model.provenance.options;
+  const isAuto = (recipe.method ?? 'auto') === 'auto';
+  const prepared = prepare(table, { weight: recipe.weight, screens: isAuto && goalOf(recipe).screens }, model.encoding);
+  const supplied = viewOf(model, prepared, 'supplied');
+  const view = asFitted(supplied, result) ?? supplied;
+  // The default method's trace joins those of many candidates, most of which were not kept.
+  const isContest = isAuto && !wantsLarge(prepared, recipe);
+  const dense = model.members.filter(({ network }) => denseLayers(network)).slice(0, 1);
+  const [diagnosis] = await diagnosesOf(model, dense, view.rows.inputs, view.rows.rows);
+  const remarks = [
+    `The model is ${describeNetworks(summary.networks)} (${counted(summary.weights, 'weight')}), fitted to ${counted(summary.rows, 'row')} of ${counted(summary.inputs.length, 'input')}.`,
+    `Stopped: ${summary.stopReason}`,
+    ...summary.notes.filter(isOnTheSearch),
+  ];
+  const account = {
+    model,
+    view,
+    verdict: verdictSection(summary, view, view === supplied ? errorsOn(view, view.rows) : undefined),
+    judging: judgingOf(view, summary, isContest && summary.task === 'regress'),
+    weakestFirst: weakestFirst(summary),
+    assumptions: summary.notes.filter((note) => !isOnTheSearch(note) && !isUnchecked(note)),
+    transforms: summary.transforms,
+    workings: { remarks, trace: isContest ? [] : trace, diagnosis },
+  };
+  return fitReport(account, title ?? `A fit of ${namedAll(summary.targets, 3)}`);
+}
