@@ -1,18 +1,21 @@
 /** One run, drawn as it goes. */
-import { type PlotOptions, plot } from '@observablehq/plot';
 import type { FitResult, Progress, Table } from 'tightfit';
 import { counted, describeNetworks, figure, percent } from '../src/core/words.ts';
 import { measureErrors } from '../src/data/measures.ts';
+import { prepare } from '../src/data/prepare.ts';
 import type { Predictive } from '../src/model/lower.ts';
-import { matrixPlot } from '../src/report/confusion.ts';
-import { agreementPlot, residualPlot } from '../src/report/errors.ts';
-import { lossPlot } from '../src/report/learning.ts';
-import { shapePlot } from '../src/report/shape.ts';
-import { type View, viewOf } from '../src/report/view.ts';
+import { chart } from '../src/report/chart/chart.ts';
+import { matrixTable } from '../src/report/confusion.ts';
+import { agreementChart, residualChart } from '../src/report/errors.ts';
+import { html } from '../src/report/page.ts';
+import { shapeChart } from '../src/report/shape.ts';
+import { STYLE } from '../src/report/style.ts';
+import { interleaved, type View, viewOf } from '../src/report/view.ts';
 import { sampleOf } from '../src/uncertainty/sample.ts';
 import { make } from './dom.ts';
 
-const STYLE = { fontSize: '12px' };
+document.head.prepend(make('style', {}, STYLE));
+
 const MOST_ROWS_DRAWN = 4000;
 const LEAST_PAUSE_MS = 80;
 /** Drawing rests this many times as long as it took, which leaves the page and the processor mostly free. */
@@ -21,7 +24,7 @@ const REST = 5;
 type Scores = readonly (readonly [label: string, value: string])[];
 
 function scoresOf(view: View): Scores {
-  const errors = measureErrors(view.encoding, view.predict(view.inputs, view.rows), view);
+  const errors = measureErrors(view.encoding, interleaved(view.rows.predicted), view.rows);
   return Array.isArray(errors) ? sizes(errors[0].rmse, errors[0].maxError) : [['Wrong', percent(errors.errorRate)]];
 }
 
@@ -93,7 +96,7 @@ export class Panel {
 
   private show(model: Predictive, final?: Scores, trace: FitResult['trace'] = []): void {
     if (!this.sample) return;
-    const view = viewOf(model, this.sample);
+    const view = viewOf(model, prepare(this.sample, {}, model.encoding), 'training');
     const scores = final ?? scoresOf(view);
     this.scores.replaceChildren(...scores.flatMap(([label, value]) => [make('dt', {}, label), make('dd', {}, value)]));
     this.shown = { view, trace };
@@ -102,16 +105,14 @@ export class Panel {
 
   private draw(): void {
     if (!this.shown) return;
-    const { view, trace } = this.shown;
-    const { output } = view.encoding;
-    const width = this.plots.clientWidth;
-    const sized = (options: PlotOptions | undefined, height: number) =>
-      options && { ...options, width, height, marginRight: 10 };
-    const [shape, height] = [shapePlot(view), Math.min(0.8 * width, 320)];
+    const { view } = this.shown;
+    const [{ output }, shape] = [view.encoding, shapeChart(view)];
     const plots =
       output.task === 'regress'
-        ? [sized(shape ?? agreementPlot(view, 0), height), sized(residualPlot(view, 0), 180)]
-        : [sized(shape, height) ?? matrixPlot(view, output.classes), sized(lossPlot(trace), 180)];
-    this.plots.replaceChildren(...plots.flatMap((options) => (options ? plot({ ...options, style: STYLE }) : [])));
+        ? [chart(shape ?? agreementChart(view, 0)), chart(residualChart(view, 0))]
+        : shape
+          ? chart(shape)
+          : matrixTable(view.rows, output.classes);
+    this.plots.innerHTML = html`${plots}`.markup;
   }
 }

@@ -11,18 +11,14 @@ import { denseLayers } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import { fitReport } from '../report/fit-report.ts';
 import { namedAll, unescaped } from '../report/text.ts';
-import { byOutput, type Sample, someRows, type View, viewOf } from '../report/view.ts';
+import { byOutput, interleaved, type Sample, someRows, type View, viewOf } from '../report/view.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import { diagnosesOf } from './examine.ts';
 import type { FitResult, Summary } from './result.ts';
 import { isUnchecked, verdictSection, weakestFirst } from './verdict.ts';
 
 function errorsOn({ encoding, relative }: View, sample: Sample): Evaluation {
-  const { predicted, rows } = sample;
-  const values = new Float64Array(rows * predicted.length).map(
-    (_, at) => predicted[at % predicted.length][Math.floor(at / predicted.length)],
-  );
-  return evaluationOf(encoding, measureErrors(encoding, values, sample, relative));
+  return evaluationOf(encoding, measureErrors(encoding, interleaved(sample.predicted), sample, relative));
 }
 
 /** Training in single precision measures its errors a little differently. */
@@ -71,7 +67,7 @@ function judgingOf({ judged }: View, { split = '' }: Summary, areRescaled: boole
   return `A held-out row is predicted by a fit that did not see it. ${unescaped(split)}${rescaled}${weighted}`;
 }
 
-const isOnTheSearch = (note: string) => note.startsWith('Chosen by');
+const isOnTheSearch = (note: string) => /^Chosen by|\d epochs?\b/.test(note);
 
 export async function reportPage(result: FitResult, table: Table, title?: string): Promise<string> {
   const { summary, trace } = result;

@@ -42,11 +42,11 @@ const headingFor = ({ encoding }: View, target: number) =>
 
 function fitSection(view: View, targets: readonly number[]): Content {
   const isMap = view.encoding.output.task === 'regress' && numbersInUse(view.encoding).length === 2;
-  const charts = targets.flatMap((target) => {
+  const parts = targets.map((target) => {
     const shape = shapeChart(view, target);
-    return shape ? [shape, ...(isMap ? [errorMap(view, target)] : [])] : [];
+    return shape && [headingFor(view, target), abreast([chart(shape), isMap && chart(errorMap(view, target))])];
   });
-  return section('The fit', abreast(charts.map(chart)));
+  return section('The fit', parts);
 }
 
 function errorSection(view: View, targets: readonly number[], judging: string): Content {

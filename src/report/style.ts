@@ -27,7 +27,9 @@ figcaption, .note { color: var(--faint); font-size: .875rem }
 .verdict > :first-child { font-size: 1.2rem; font-weight: 700; line-height: 1.3 }
 .verdict ul { margin: .5rem 0 }
 
-.scroll { margin: .75rem 0; overflow-x: auto }
+/* A shadow shows while there is more to the right. */
+.scroll { margin: .75rem 0; overflow-x: auto; background: linear-gradient(var(--paper) 0 0) right / 16px 100% no-repeat local,
+  linear-gradient(to left, #8887, transparent) right / 14px 100% no-repeat }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums }
 tr { break-inside: avoid }
 th, td { overflow-wrap: normal; padding: .3em 0 .3em 1em; border-bottom: 1px solid var(--rule); text-align: right }

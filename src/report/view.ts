@@ -44,6 +44,12 @@ export function byOutput(values: Float64Array, width: number): Outputs {
   return Array.from({ length: width }, (_, j) => Float64Array.from(rows, (row) => values[row * width + j]));
 }
 
+/** The inverse of `byOutput`. */
+export function interleaved(outputs: Outputs): Float64Array {
+  const { length: width } = outputs;
+  return new Float64Array(width * outputs[0].length).map((_, at) => outputs[at % width][Math.floor(at / width)]);
+}
+
 export function someRows(sample: Sample, rows: Int32Array, kind = sample.kind): Sample {
   const predicted = sample.predicted.map((values) => Float64Array.from(rows, (row) => values[row]));
   return { ...rowsOfExamples(sample, rows), kind, predicted, placeOf: (row) => sample.placeOf(rows[row]) };

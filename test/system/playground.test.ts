@@ -39,7 +39,7 @@ test("served for development, it draws a paper's problem live, stops, and fits a
   await page.evaluate(() => {
     window.live = new Set();
     const note = () => {
-      for (const label of document.querySelectorAll('[data-state=live] [aria-label="y-axis label"]'))
+      for (const label of document.querySelectorAll('[data-state=live] figure > .name'))
         if (label.textContent === 'x2') live.add(label.closest('section').id);
     };
     new MutationObserver(note).observe(document.body, { subtree: true, attributes: true });

@@ -31,7 +31,7 @@ export interface Chart extends Caption {
 }
 
 const percentage = (share: number) => `${(100 * Math.max(0, Math.min(1, share))).toFixed(2)}%`;
-const nameOf = ({ label, kind }: Scale) => html`${label}${kind === 'log' && ' (logarithmic)'}`;
+const nameOf = ({ label, kind }: Scale) => html`${label}${kind === 'log' && ' (log scale)'}`;
 
 /** On its left, the axis lacks at most `indent` of a figure's width, and has at least `before` to spare. */
 function axisAcross(scale: Scale, indent: (width: number) => number, before: number): Html {
