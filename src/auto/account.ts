@@ -18,7 +18,10 @@ import { lower } from '../model/lower.ts';
 import type { HeldOut } from '../training/trainer.ts';
 import { type Contest, outputsOnFold } from './contest.ts';
 import { type Held, heldIn, piecesIn } from './depths.ts';
-import { type Expectation, expectationOf, type Geometry, geometryOf } from './expectation.ts';
+import { disagreementOf } from './disagreement.ts';
+import { type Expectation, expectationOf } from './expectation.ts';
+import type { Geometry } from './geometry.ts';
+import { geometryOf } from './geometry.ts';
 import { calibratedUncertainty, priorUncertainty } from './intervals.ts';
 import type { Outcome } from './outcome.ts';
 import { policy } from './policy.ts';
@@ -140,8 +143,18 @@ export async function account(study: Study, contests: readonly Contest[], exampl
     own.y,
   );
   const trainingSquares = classifies ? new Float64Array(width) : meanRow(product(misses, misses), width, own.weights);
+  const geometry = splitter.layout.time || run.interruption ? undefined : geometries[0];
+  const disagreements = geometry && disagreementOf(study, contests, examples, depth, geometry.beyond);
   const expectations = Array.from(indices(width), (j) =>
-    expectationOf(study, held, errorsOf(j), rowShares(rows), trainingSquares[j], geometries[j] ?? geometries[0]),
+    expectationOf(
+      study,
+      held,
+      errorsOf(j),
+      rowShares(rows),
+      trainingSquares[j],
+      geometries[j] ?? geometries[0],
+      disagreements?.[j],
+    ),
   );
 
   const known = splitter.factors.length - 1;

@@ -4,7 +4,6 @@ import { quantile } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { evenSample } from '../core/scattered.ts';
 import { counted, listed, quoted } from '../core/words.ts';
-import type { Dataset } from '../data/dataset.ts';
 import { subset } from '../data/dataset.ts';
 import { distinctRows, firstsOf } from '../data/distinct.ts';
 import { encode, rowsOfExamples } from '../data/encode.ts';
@@ -30,6 +29,7 @@ import { betterContest, hasRival } from './rival.ts';
 import { Run } from './run.ts';
 import { isConstant, mergedExamples, plainInputsOf, rescaled, scaledRows, without } from './sample.ts';
 import { readingOnly, screenFeatures } from './screen.ts';
+import type { StudyPlan } from './study.ts';
 import { type Sample, Study } from './study.ts';
 import { contestsOf } from './targets.ts';
 import { logarithmOf } from './transforms.ts';
@@ -94,7 +94,7 @@ async function fitSample(run: Run, goal: Goal, given: Sample, screens = goal.scr
 
   const pilot = await first?.study.learn(first.plain);
   const { encoding } = pilot ?? sample;
-  const studyOf = (own?: Pilot, plainInputs?: Dataset['x']) => {
+  const studyOf = (own?: Pilot, untransformed?: StudyPlan['untransformed']) => {
     const { encoding } = own ?? sample;
     const data = scaledRows({ ...sample, encoding }, run.recipe.relative, goal.rawness);
     const work = run.effort * workFor(sizeOfSample(sample));
@@ -107,15 +107,17 @@ async function fitSample(run: Run, goal: Goal, given: Sample, screens = goal.scr
       folds,
       spans: spansOf(sample),
       pilot: own,
-      plainInputs,
+      untransformed,
     });
   };
+  const unchanged = first?.study.unchanged(first.plain);
   let outcome: Outcome;
-  if (first && hasRival(run, sample.encoding, encoding)) {
-    const contest = await betterContest(studyOf(pilot), studyOf(first.study.unchanged(first.plain)), sample.examples);
+  if (hasRival(run, sample.encoding, encoding)) {
+    const contest = await betterContest(studyOf(pilot), studyOf(unchanged), sample.examples);
     outcome = await account(contest.study, [contest], sample.examples);
   } else {
-    const study = studyOf(pilot, plainInputsOf(run, encoding, sample.examples));
+    const x = plainInputsOf(run, encoding, sample.examples);
+    const study = studyOf(pilot, x && { x, pilot: unchanged });
     outcome = await account(study, await contestsOf(study), sample.examples);
   }
   const [read, all] = [encoding, given.encoding].map(({ inputs }) =>

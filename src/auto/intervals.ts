@@ -5,7 +5,8 @@ import type { KernelUncertainty } from '../model/uncertainty.ts';
 import { packWeights } from '../model/weights.ts';
 import type { HeldOut } from '../training/trainer.ts';
 import { conformalQuantiles, short } from '../uncertainty/calibrate.ts';
-import type { Expectation, Geometry } from './expectation.ts';
+import type { Expectation } from './expectation.ts';
+import type { Geometry } from './geometry.ts';
 import { policy } from './policy.ts';
 import type { Study } from './study.ts';
 
@@ -28,6 +29,12 @@ function noiseProfile(outputs: Float64Array, scores: Float64Array) {
     output: outputs[band[band.length >> 1]],
     size: meanSize(band) / meanSize(order) || 1,
   }));
+}
+
+/** A kernel's variance takes its settings as known. Where few rows have tuned many, intervals widen by this factor. */
+function tuningDoubt({ support: { centres, noise } }: Geometry): number {
+  const settingsPerRow = (2 * centres.length + 1) / noise.length;
+  return Math.min(policy.judge.outclassed, 1 + (policy.account.doubt * settingsPerRow) ** 2);
 }
 
 function packed(
@@ -77,7 +84,7 @@ export function calibratedUncertainty(
     return {
       shape,
       flat: short(flat),
-      gain: short(gain),
+      gain: short(gain * tuningDoubt(geometries[shape]) ** 2),
       usual: short(geometries[shape].usual),
       bands: bands.map(({ output, size }) => ({ output: short(output), size: short(size) })),
       quantiles,

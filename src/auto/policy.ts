@@ -48,12 +48,14 @@ export const policy = {
     doubt: 6,
     /** A candidate with this many times the leader's error gets no more work. */
     outclassed: 2,
+    /** Squared errors at known settings count up to this many times those at new ones. More could favour a staircase. */
+    mostKnownWeight: 100,
   },
   account: {
     /** Errors shrink less with more rows than the kernel's variance says, by this power. */
     tempering: 0.8,
+    /** Intervals widen by this over the number of held-out pieces, since their size is itself an estimate. */
     doubt: 3,
-    guess: 1,
     /** Intervals know where this many rows are. */
     centres: 600,
   },

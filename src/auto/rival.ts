@@ -39,14 +39,23 @@ function standingOf(leader: Judged, rival: Study, examples: Examples, outputs: F
   return (own / led) * (rival.hidden ? 1 : Math.exp(policy.judge.doubt / rows.length));
 }
 
-/** The contest of the study with the learnt transforms, unless a network does better on the `plain` one. */
+/** The contest of the study with the learnt transforms, unless a candidate does better on the `plain` one. */
 export async function betterContest(learnt: Study, plain: Study, examples: Examples): Promise<Contest> {
   const [leader, open] = [await judged(opened(learnt)), opened(plain)];
-  const { network } = open.proposal;
-  if (!leader.ruling || !network || !(plain.hidden || network.suits?.(leader.ruling.error))) return refitted(leader);
-  await open.trials.extend([network], () => 1);
-  const first = standingOf(leader, plain, examples, open.trials.outputsOf(network, 1), 1);
-  if (!(first < (plain.hidden ? policy.judge.outclassed : 1))) return refitted(leader);
+  const { ruling } = leader;
+  if (!ruling) return refitted(leader);
+  const { network, kernel } = open.proposal;
+  const challengers = [
+    ...(network && (plain.hidden || network.suits?.(ruling.error)) ? [network] : []),
+    // The evidence is fooled by levels and runs.
+    ...(kernel && !plain.hidden && plain.splitter.factors.length > 1 ? [kernel] : []),
+  ];
+  await open.trials.extend(challengers, (own) => (own === kernel ? ruling.depth : 1));
+  const standings = challengers.map((own) => {
+    const folds = open.trials.fitsOf(own).length;
+    return standingOf(leader, plain, examples, open.trials.outputsOf(own, folds), folds);
+  });
+  if (!standings.some((standing) => standing < (plain.hidden ? policy.judge.outclassed : 1))) return refitted(leader);
   const rival = await judged(open);
   const wins = rival.ruling && standingOf(leader, plain, examples, rival.ruling.outputs, rival.ruling.depth) < 1;
   return refitted(wins ? rival : leader);

@@ -32,8 +32,8 @@ export interface StudyPlan extends Pick<Sample, 'encoding' | 'splitter'> {
   readonly pilot?: { readonly profile: ProfileName; readonly tuning: Tuning };
   /** Where the study's outputs are not the model's, what each counts in those. */
   readonly mix?: Member['mix'];
-  /** The features without the learnt transforms, if there are any. */
-  readonly plainInputs?: Dataset['x'];
+  /** The features without the learnt transforms, if there are any, and the pilot for those. */
+  readonly untransformed?: { readonly x: Dataset['x']; readonly pilot: StudyPlan['pilot'] };
   /** Whether `data` has those. */
   readonly plain?: true;
   readonly account?: { spent: number };
@@ -49,7 +49,7 @@ export class Study implements StudyPlan {
   readonly spans;
   readonly pilot;
   readonly mix;
-  readonly plainInputs;
+  readonly untransformed;
   readonly plain;
   readonly depths: Depths;
   readonly classifies: boolean;
@@ -70,7 +70,7 @@ export class Study implements StudyPlan {
     this.spans = plan.spans;
     this.pilot = plan.pilot;
     this.mix = plan.mix;
-    this.plainInputs = plan.plainInputs;
+    this.untransformed = plan.untransformed;
     this.plain = plan.plain;
     this.account = plan.account ?? { spent: 0 };
     this.depths = depthsOf(plan);
@@ -90,8 +90,11 @@ export class Study implements StudyPlan {
 
   /** The same study and account, with the inputs as the table has them. Nothing if they are so already. */
   withoutTransforms(): Study | undefined {
-    const { data, plainInputs: x, account } = this;
-    return x && this.with({ data: { ...data, x }, plainInputs: undefined, plain: true, account });
+    const { data, untransformed: own, account } = this;
+    return (
+      own &&
+      this.with({ data: { ...data, x: own.x }, pilot: own.pilot, untransformed: undefined, plain: true, account })
+    );
   }
 
   /** What a model stores of a network that was fitted here. */

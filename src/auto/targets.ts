@@ -80,7 +80,7 @@ export async function contestsOf(study: Study): Promise<Contest[]> {
 }
 
 /** A model's members, which are averaged. */
-export function membersOf(contests: readonly Contest[]): Member[] {
+export function membersOf(contests: readonly Pick<Contest, 'study' | 'members'>[]): Member[] {
   const count = sum(contests.map(({ members }) => members.length));
   return contests.flatMap(({ study: { mix, data }, members }) =>
     members.map(([member, share]): Member => {

@@ -25,9 +25,6 @@ export interface Ruling {
   readonly outputs: Float64Array;
 }
 
-/** The most that an error at known settings counts, beside one at new settings. */
-const MOST_KNOWN_WEIGHT = 10;
-
 export class Trials {
   private readonly fits = new Map<Candidate, Fit[]>();
 
@@ -77,7 +74,7 @@ export class Trials {
     const isSaid = factors.some(({ kind }) => kind === 'groups');
     return weights.with(
       known,
-      whole === 0 ? 1 : isSaid ? 0 : Math.min(MOST_KNOWN_WEIGHT, whole / (best[known] || whole)),
+      whole === 0 ? 1 : isSaid ? 0 : Math.min(policy.judge.mostKnownWeight, whole / (best[known] || whole)),
     );
   }
 
@@ -133,7 +130,10 @@ export class Trials {
     }));
     const { shares, sharesWithout, standings } = judge({
       entrants,
-      pieces: indices(rows.y.length).map((value) => pieces.of[Math.floor(value / width)]),
+      // Errors on the rows of one period go together.
+      pieces: indices(rows.y.length).map(
+        (value) => (splitter.layout.time ? held.folds : pieces.of)[Math.floor(value / width)],
+      ),
       blends: goal.blends && !this.study.hidden,
       power: goal.power,
     });

@@ -52,3 +52,30 @@ export function pointsBetween(whole: Dataset, { count, random, free }: RegionPla
   });
   return points;
 }
+
+/**
+ * Points whose features are drawn apart from each other, each as it is spread over the rows. A sample's extremes lie
+ * about one gap inside its range, so the draws go `beyond` so many gaps further.
+ */
+export function pointsInBox(whole: Dataset, { count, random, free }: RegionPlan, beyond: number): Float64Array {
+  const { x, rows, inputs } = someRows(whole, MOST_CANDIDATES);
+  const anchors = indices(count).map(() => random.below(rows));
+  const points = new Float64Array(count * inputs).map(
+    (_, at) => x[anchors[Math.floor(at / inputs)] * inputs + (at % inputs)],
+  );
+  for (const i of free) {
+    const sorted = Float64Array.from(indices(rows), (row) => x[row * inputs + i]).sort();
+    const reach = Math.min(3, rows - 1);
+    random.shuffle(indices(count)).forEach((stratum, point) => {
+      const rank = ((stratum + 0.5) / count) * (rows - 1 + 2 * beyond) - beyond;
+      const [from, to] =
+        rank < 0
+          ? [0, reach]
+          : rank >= rows - 1
+            ? [rows - 1 - reach, rows - 1]
+            : [Math.floor(rank), Math.floor(rank) + 1];
+      points[point * inputs + i] = sorted[from] + ((rank - from) / (to - from)) * (sorted[to] - sorted[from]);
+    });
+  }
+  return points;
+}

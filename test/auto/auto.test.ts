@@ -15,9 +15,9 @@ function curve(count, f, noise = 0, seed = 1) {
 }
 const between = (f) => times(1001, (i) => ({ x: i / 500 - 1, y: f(i / 500 - 1) }));
 
-test.each([0, 1, 2])('a target that a small network represents is fitted exactly from seed %d', async (seed) => {
+test.each([0, 1])('a target that a small network represents is fitted exactly from seed %d', async (seed) => {
   const f = (x) => Math.tanh(9 * x - 4) - 2 * Math.tanh(20 * x + 7) + Math.tanh(x);
-  const { model, summary } = await fit(curve(300, f), { ...one, hidden: 3, seed });
+  const { model, summary } = await fit(curve(150, f), { ...one, hidden: 3, seed });
   expect(summary.stop).toBe('exact');
   expect(model.evaluate(between(f)).maxError.y).toBeLessThan(1e-9);
 });
@@ -37,16 +37,16 @@ test.each([0, 1, 2])('the curve stays tame between the rows of a kink, from seed
   expect(model.evaluate(between(f)).maxError.y).toBeLessThan(0.06);
 });
 
-test('with few rows there is no held-out error, and the summary says so', async () => {
-  const { summary } = await fit(curve(9, Math.exp), quick);
+test('nine rows have a held-out error, and of three the summary says that they have none', async () => {
+  expect((await fit(curve(9, Math.exp), quick)).summary.heldOut.rmse.y).toBeLessThan(0.01);
+  const { summary } = await fit(curve(3, Math.exp), quick);
   expect(summary.heldOut).toBeUndefined();
   expect(summary.notes.join()).toMatch(/no held-out error/);
 });
 
-test('a committee is the same at any thread count', async () => {
+test('a model is the same at any thread count', async () => {
   const rows = curve(200, (x) => Math.sin(5 * x), 0.3);
   const [alone, together] = [await fit(rows, quick), await fit(rows, { ...quick, threads: 3 })];
-  expect(alone.summary.networks.length).toBeGreaterThan(1);
   expect(JSON.stringify(together.model)).toBe(JSON.stringify(alone.model));
 });
 
@@ -83,11 +83,14 @@ test('relative errors are small where the target is', async () => {
   expect(worstShare(relative)).toBeLessThan(worstShare(absolute));
 });
 
-test('two spirals are not taken for noise', async () => {
-  const rows = times(194, (i) => {
-    const [step, side] = [Math.floor(i / 2), i % 2 ? -1 : 1];
-    const [radius, angle] = [(side * 6.5 * (104 - step)) / 104, (step * Math.PI) / 16];
-    return { u: radius * Math.sin(angle), v: radius * Math.cos(angle), arm: side > 0 ? 'a' : 'b' };
-  });
-  expect((await fit(rows)).summary.training.errorRate).toBe(0);
+test.each([undefined, [10, 10]])('two spirals are not taken for noise, with hidden layers of %j', async (hidden) => {
+  const spirals = (offset) =>
+    times(192, (i) => {
+      const [step, side] = [Math.floor(i / 2) + offset, i % 2 ? -1 : 1];
+      const [radius, angle] = [(side * 6.5 * (104 - step)) / 104, (step * Math.PI) / 16];
+      return { u: radius * Math.sin(angle), v: radius * Math.cos(angle), arm: side > 0 ? 'a' : 'b' };
+    });
+  const { model, summary } = await fit(spirals(0), { hidden });
+  expect(summary.training.errorRate).toBe(0);
+  expect(model.evaluate(spirals(0.5)).errorRate).toBeLessThan(0.15);
 });

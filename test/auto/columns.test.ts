@@ -64,9 +64,8 @@ const unrelated = ([a, b]) => [Math.sin(3 * a) * b, 1000 * Math.exp(a - b), Math
 test('unrelated clean targets each get many digits, which saving and pruning keep', async () => {
   const [rows, unseen] = [sample(300, 2, unrelated), sample(300, 2, unrelated, 0, 2)];
   const { model, summary } = await fit(rows, quick);
-  expect(summary.notes).toContain('Each target has hidden units of its own.');
   const pruned = (await prune(await loadModel(JSON.stringify(model)), rows)).model;
-  expect(liveWeights(pruned.data.members)).toBeLessThanOrEqual(summary.weights);
+  expect(liveWeights(pruned.data.members)).toBeLessThan(summary.weights);
   for (const { y1, y2, y3 } of [summary.heldOut.rmse, model.evaluate(unseen).rmse, pruned.evaluate(unseen).rmse])
     expect(Math.max(y1, y2 / 1000, y3)).toBeLessThan(3e-3);
 });

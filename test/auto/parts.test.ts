@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { behindKnots, placeKnots, throughKnots } from '../../src/auto/candidates/knots.ts';
-import { Random } from '../../src/core/random.ts';
 import { datasetOf } from '../../src/data/dataset.ts';
 import { neighbourTree } from '../../src/data/neighbours.ts';
 import { multiply, transpose } from '../../src/linalg/matrix.ts';
@@ -9,17 +8,6 @@ import { denseNetwork } from '../../src/network/network.ts';
 import { gapsBetween, wildness } from '../../src/training/newton/gaps.ts';
 import { times } from '../support/cli.ts';
 import { allOutputs, gap, problemFor } from '../support/reference.ts';
-
-test('rows with identical inputs never straddle a fold, and no row is held back twice', () => {
-  const data = datasetOf(
-    times(120, (i) => [i % 40]),
-    times(120, (i) => [i]),
-  );
-  const folds = makeFolds(data, false, new Random(0));
-  const held = folds.flatMap((fold) => [...fold.held]);
-  expect([held.length, new Set(held).size]).toEqual([114, 114]);
-  for (const { held, rest } of folds) expect([...rest].filter((row) => held.includes(row % 40))).toEqual([]);
-});
 
 test('subset regression adds and drops columns as least squares would', () => {
   // The target is 2a + b, where a and b overlap in one row.

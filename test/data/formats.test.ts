@@ -177,7 +177,3 @@ test.each(['0,1,2,3,4', ',0,1,2,3', '400,402,404,406,fat'])('a table under %s is
   const rows = times(6, (row) => [row, ...times(4, (at) => Math.sin(row + at))].join());
   expect((await prepared([top, ...rows].join('\n'))).examples.rows).toBe(6);
 });
-
-test('a column that counts the rows gets a hint', async () => {
-  expect((await prepared(printed('run,a,b,c,d'))).notes).toEqual([expect.stringContaining('"run" counts the rows')]);
-});

@@ -52,11 +52,18 @@ const separating = (study: Study, shapes: Shapes): Candidate[] =>
     ? [
         searchedCandidate(
           study,
-          { name: 'a network with almost no decay', wave: 2, suits: (error) => labelsLookExact(study, error) },
+          {
+            name: 'a network with almost no decay',
+            wave: 2,
+            suits: (error) => labelsLookExact(study, error) || isLastResort(study, error),
+          },
           { ...shapes, separates: true },
         ),
       ]
     : [];
+
+/** A shape that was asked for has found nothing, and no other kind of candidate may show that there is something. */
+const isLastResort = ({ hidden }: Study, error: number) => hidden !== undefined && error > 1 - policy.screen.gain;
 
 /** Noise causes no more errors than copying the nearest row's label does (Cover and Hart). */
 function labelsLookExact({ data: whole }: Study, error: number): boolean {
@@ -98,6 +105,12 @@ function forShape(study: Study, hidden: readonly number[], kernels: readonly Can
 
 /** Transforms suit some networks, and wreck the straight ridges that others would find. */
 const viewsOf = (study: Study) => [study, study.withoutTransforms() ?? []].flat();
+
+/** The evidence is fooled by levels and runs, so transforms that it learnt there must prove themselves. */
+function untransformedKernels(study: Study): Candidate[] {
+  const plain = study.splitter.factors.length > 1 ? study.withoutTransforms() : undefined;
+  return (plain ? kernelCandidates(plain) : []).filter(({ isDefault }) => isDefault);
+}
 
 function searches(study: Study): Candidate[] {
   const shapes = growingShapes(study);
@@ -141,7 +154,7 @@ export function propose(study: Study): Proposal {
   }
   if (study.folds.length === 0) return { ...common, candidates: [common.kernel ?? linear] };
   // Whoever names an activation wants a network of it.
-  const bases = activation ? [] : [...polynomialCandidates(study), ...kernels];
+  const bases = activation ? [] : [...polynomialCandidates(study), ...kernels, ...untransformedKernels(study)];
   const searched = searches(study);
   return {
     ...common,

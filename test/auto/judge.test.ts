@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { judge } from '../../src/auto/judge.ts';
+import { indices } from '../../src/core/arrays.ts';
+import { Random } from '../../src/core/random.ts';
+import { addScaled, norm, scaled } from '../../src/linalg/vector.ts';
+import { times } from '../support/cli.ts';
+import { normals } from '../support/reference.ts';
+
+const random = new Random(4);
+const [a, b] = [normals(random, 4000), normals(random, 4000)];
+const entrant = (errors, size = 10, handicap = 1) => ({ errors, size, handicap });
+const hear = (entrants, options = {}) =>
+  judge({ entrants, pieces: indices(entrants[0].errors.length), blends: true, power: 2, ...options });
+const sharesOf = (...hearing) => [...hear(...hearing).shares];
+
+test('unrelated errors are blended in inverse proportion to their squares, and related ones are not', () => {
+  const [share] = sharesOf([entrant(a), entrant(scaled(b, Math.SQRT2))]);
+  expect(share).toBeCloseTo(2 / 3, 1);
+  expect(sharesOf([entrant(scaled(a, 1.5)), entrant(a)])).toEqual([0, 1]);
+});
+
+test('the smaller model wins a tie, but not where it is worse on every row', () => {
+  expect(sharesOf([entrant(a, 1000), entrant(addScaled(a, 0.03, b), 5)])).toEqual([0, 1]);
+  expect(sharesOf([entrant(a, 1000), entrant(scaled(a, 1.01), 5)])).toEqual([1, 0]);
+  expect(sharesOf([entrant(scaled(a, 1e-16), 1000), entrant(scaled(b, 1e-15), 5)])).toEqual([0, 1]);
+});
+
+test('an entrant with a handicap must win by that much', () => {
+  const against = (factor) => sharesOf([entrant(a), entrant(scaled(a, factor), 10, 2)]);
+  expect([against(0.6), against(0.4)]).toEqual([
+    [1, 0],
+    [0, 1],
+  ]);
+});
+
+test('at a high power, one large error loses', () => {
+  const entrants = [entrant(a), entrant(scaled(a, 0.5).with(7, 12))];
+  expect([2, 8].map((power) => sharesOf(entrants, { blends: false, power }))).toEqual([
+    [0, 1],
+    [1, 0],
+  ]);
+});
+
+test('the best of many equal entrants looks better than it is, but not on rows that did not choose it', () => {
+  const sizes = times(40, () => {
+    const entrants = times(30, () => entrant(normals(random, 20)));
+    const { shares, sharesWithout } = hear(entrants, { blends: false });
+    const unseen = entrants[0].errors.map((_, at) => entrants[sharesWithout(at).indexOf(1)].errors[at]);
+    return [entrants[shares.indexOf(1)].errors, unseen].map((errors) => norm(errors) / Math.sqrt(20));
+  });
+  const [flattered, fair] = [0, 1].map((at) => sizes.reduce((all, own) => all + own[at] / sizes.length, 0));
+  expect(flattered).toBeLessThan(0.75);
+  expect(fair).toBeGreaterThan(0.9);
+});
