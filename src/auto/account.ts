@@ -144,7 +144,7 @@ export async function account(study: Study, contests: readonly Contest[], exampl
   );
   const trainingSquares = classifies ? new Float64Array(width) : meanRow(product(misses, misses), width, own.weights);
   const geometry = splitter.layout.time || run.interruption ? undefined : geometries[0];
-  const disagreements = geometry && disagreementOf(study, contests, examples, depth, geometry.beyond);
+  const disagreements = geometry && disagreementOf(study, contests, examples, depth, geometry.fillsBox);
   const expectations = Array.from(indices(width), (j) =>
     expectationOf(
       study,

@@ -21,8 +21,8 @@ import { membersOf } from './targets.ts';
 
 const PROBES = 1500;
 
-/** Raw points of use: in the whole box and so many gaps `beyond` it if that is given, and otherwise near the rows. */
-function probesOf({ encoding }: Study, examples: Examples, beyond?: number): RawColumns {
+/** Raw points of use: in the whole box if the rows fill it, and otherwise near them. */
+function probesOf({ encoding }: Study, examples: Examples, fillsBox: boolean): RawColumns {
   const { rows, inputs: columns } = rowsOfExamples(examples, evenSample(examples.rows, policy.newton.sampleRows));
   const inputs = columns.length;
   const x = new Float64Array(rows * inputs).map((_, at) => columns[at % inputs][Math.floor(at / inputs)]);
@@ -33,7 +33,7 @@ function probesOf({ encoding }: Study, examples: Examples, beyond?: number): Raw
     { x, rows, inputs, outputs: 0, y: new Float64Array() },
     { count: PROBES, random: new Random(0), free },
   ];
-  const points = beyond === undefined ? pointsBetween(data, plan) : pointsInBox(data, plan, beyond);
+  const points = (fillsBox ? pointsInBox : pointsBetween)(data, plan);
   return columns.map((_, input) => new Float64Array(PROBES).map((_, point) => points[point * inputs + input]));
 }
 
@@ -53,7 +53,7 @@ export function disagreementOf(
   contests: readonly Contest[],
   examples: Examples,
   depth: number,
-  beyond?: number,
+  fillsBox: boolean,
 ): Float64Array {
   const { encoding, folds, data, run } = study;
   const [decode, width] = [decoderOf(encoding), data.outputs];
@@ -63,7 +63,7 @@ export function disagreementOf(
   };
   const squares = (own: Float64Array, final: Float64Array) =>
     own.map((value, at) => ((value - final[at]) / (run.recipe.relative ? final[at] : 1)) ** 2 || 0);
-  const [final, probes] = [predictorOf(membersOf(contests)), probesOf(study, examples, beyond)];
+  const [final, probes] = [predictorOf(membersOf(contests)), probesOf(study, examples, fillsBox)];
   const atProbes = final(probes);
   const each = folds.slice(0, depth).map(({ held }, fold) => {
     const [own, { inputs }] = [predictorOf(membersOnFold(contests, fold)), rowsOfExamples(examples, held)];

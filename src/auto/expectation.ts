@@ -78,7 +78,7 @@ export function expectationOf(
     return Math.abs(error) / Math.sqrt(Math.min(noise, measured[factor]) + excess[factor] * own) || 0;
   });
   return {
-    fresh: flat + growing * Math.max(1, disagreement) + guess,
+    fresh: flat + growing * Math.min(policy.absurd, Math.max(1, disagreement)) + guess,
     known: noise + shrunk[known],
     measured,
     flat,

@@ -34,8 +34,8 @@ export interface Geometry {
   readonly open: number;
   /** Nine points of use in ten are nearer than this. */
   readonly usual: number;
-  /** Set where the rows fill their box: how many gaps beyond it new ones may lie. */
-  readonly beyond?: number;
+  /** Whether new rows may lie anywhere in the box of the inputs' ranges. */
+  readonly fillsBox: boolean;
 }
 
 const PROBES = 400;
@@ -81,16 +81,14 @@ export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, h
     at(pointsBetween(all, { count: PROBES, random: new Random(0), free: featuresOfInputs(factors) }));
   const levels = splitter.factors.filter(({ kind }) => kind === 'levels');
   const apart = leftOut(splitter.layout.settings);
-  // The ends of a curve or a grid are never held out, so its error is that within them.
-  const beyond = ends?.length || levels.length === spans.length || unchecked.length > 0 ? 0 : 1;
-  const box = at(pointsInBox(all, { count: PROBES, random: new Random(0), free: numericFeatures(spans) }, beyond));
+  const box = at(pointsInBox(all, { count: PROBES, random: new Random(0), free: numericFeatures(spans) }));
+  const amid = levels.length > 0 ? between(levels) : undefined;
   const runs = splitter.factors.map((factor) => (factor.kind === 'runs' ? leftOut(factor) : undefined));
   // Related inputs fill little of their box, and new rows will then lie about as far off as the table's own do.
   const fillsBox =
     !!ends?.length ||
-    [apart, ...runs].some((own) => own && quantile(box, 0.5) < policy.judge.outclassed * quantile(own, 0.5));
+    [apart, amid, ...runs].some((own) => own && quantile(box, 0.5) < policy.judge.outclassed * quantile(own, 0.5));
   const single = splitter.factors.length === 1 && unchecked.length === 0 && fillsBox ? box : apart;
-  const amid = levels.length > 0 ? between(levels) : undefined;
   const levelsHeld = sum(splitter.factors.map(({ kind }, factor) => (kind === 'levels' ? heldMean(factor) : 0)));
   const uses = splitter.factors.map(({ kind }, factor) => runs[factor] ?? (kind === 'levels' ? amid : single));
   const use = splitter.factors.map(({ kind }, factor) => {
@@ -109,7 +107,7 @@ export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, h
     alone: meanOf(single),
     unchecked: Math.max(0, raw(open) - raw(amid)),
     usual,
-    beyond: fillsBox ? beyond : undefined,
+    fillsBox,
     open: meanOf(open ?? []),
   };
 }

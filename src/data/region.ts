@@ -1,6 +1,6 @@
 /** Points between the rows: in the boxes that neighbouring rows span, so never far outside what the table covers. */
 
-import { indices } from '../core/arrays.ts';
+import { indices, quantile } from '../core/arrays.ts';
 import type { Random } from '../core/random.ts';
 import { type Dataset, someRows } from './dataset.ts';
 import { nearestRows } from './neighbours.ts';
@@ -53,28 +53,35 @@ export function pointsBetween(whole: Dataset, { count, random, free }: RegionPla
   return points;
 }
 
+/** Whether these rising values fell by chance. Those that were chosen are few, or have gaps like their neighbours'. */
+function areScattered(levels: Float64Array): boolean {
+  const logGaps = levels.subarray(1).map((level, at) => Math.log(level - levels[at]));
+  const jumps = logGaps.subarray(1).map((own, at) => Math.abs(own - logGaps[at]));
+  return jumps.length > 3 && quantile(jumps, 0.5) > Math.LN2 / 2;
+}
+
 /**
- * Points whose features are drawn apart from each other, each as it is spread over the rows. A sample's extremes lie
- * about one gap inside its range, so the draws go `beyond` so many gaps further.
+ * Points whose features are drawn apart from each other, each as its values are spread. Scattered values end about one
+ * gap inside their range, so the draws go that much further. A lone feature is a curve, which ends where its rows do.
  */
-export function pointsInBox(whole: Dataset, { count, random, free }: RegionPlan, beyond: number): Float64Array {
+export function pointsInBox(whole: Dataset, { count, random, free }: RegionPlan): Float64Array {
   const { x, rows, inputs } = someRows(whole, MOST_CANDIDATES);
   const anchors = indices(count).map(() => random.below(rows));
   const points = new Float64Array(count * inputs).map(
     (_, at) => x[anchors[Math.floor(at / inputs)] * inputs + (at % inputs)],
   );
   for (const i of free) {
-    const sorted = Float64Array.from(indices(rows), (row) => x[row * inputs + i]).sort();
-    const reach = Math.min(3, rows - 1);
+    const levels = Float64Array.from(new Set(Array.from(indices(rows), (row) => x[row * inputs + i]))).sort();
+    const last = levels.length - 1;
+    if (last < 2) continue;
+    const margin = Number(free.length > 1 && areScattered(levels));
+    // Beyond the ends, a gap is the mean of the nearest few.
+    const reach = Math.min(3, last);
     random.shuffle(indices(count)).forEach((stratum, point) => {
-      const rank = ((stratum + 0.5) / count) * (rows - 1 + 2 * beyond) - beyond;
+      const rank = ((stratum + 0.5) / count) * (last + 2 * margin) - margin;
       const [from, to] =
-        rank < 0
-          ? [0, reach]
-          : rank >= rows - 1
-            ? [rows - 1 - reach, rows - 1]
-            : [Math.floor(rank), Math.floor(rank) + 1];
-      points[point * inputs + i] = sorted[from] + ((rank - from) / (to - from)) * (sorted[to] - sorted[from]);
+        rank < 0 ? [0, reach] : rank >= last ? [last - reach, last] : [Math.floor(rank), Math.floor(rank) + 1];
+      points[point * inputs + i] = levels[from] + ((rank - from) / (to - from)) * (levels[to] - levels[from]);
     });
   }
   return points;
