@@ -1,4 +1,6 @@
 /** `tightfit`, as browsers load it. */
+
+import type { Exploration, ExploreOptions, Simulation } from '../api/explore.ts';
 import type { FitOptions } from '../api/fit.ts';
 import type { Model } from '../api/model.ts';
 import type { PruneOptions, PruneResult } from '../api/prune.ts';
@@ -22,3 +24,6 @@ export const prune = async (model: Model, rows: Rows, options?: PruneOptions): P
 /** An account of a fit as one HTML page, drawn in a worker. */
 export const report = async (result: FitResult, rows: Rows, options?: ReportOptions): Promise<string> =>
   (await client()).report(result, rows, options);
+/** Calls a function at the runs that `suggest` chooses, until a budget or a tolerance is reached, and fits the results. */
+export const explore = async (simulate: Simulation, options: ExploreOptions): Promise<Exploration> =>
+  (await import('../api/explore.ts')).exploreWith(fit, simulate, options);

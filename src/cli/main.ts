@@ -10,6 +10,7 @@ import { optimizeCommand } from './commands/optimize.ts';
 import { predictCommand } from './commands/predict.ts';
 import { pruneCommand } from './commands/prune.ts';
 import { reproduceCommand } from './commands/reproduce.ts';
+import { suggestCommand } from './commands/suggest.ts';
 import { sweepCommand } from './commands/sweep.ts';
 import { workerCommand } from './commands/worker.ts';
 import { needsRelaunch, relaunch } from './relaunch.ts';
@@ -21,6 +22,7 @@ const commands = [
   evaluateCommand,
   inspectCommand,
   optimizeCommand,
+  suggestCommand,
   pruneCommand,
   exportCommand,
   reproduceCommand,

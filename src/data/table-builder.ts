@@ -1,12 +1,11 @@
 /** Builds a table row by row, for every reader. */
-import { InputError } from '../core/errors.ts';
 import { listed, quoted } from '../core/words.ts';
 import { ColumnBuilder, grown } from './column-builder.ts';
 import { type DateOrder, daysOf } from './dates.ts';
 import { checkSize } from './limits.ts';
 import { gapName, tidy } from './names.ts';
 import type { DecimalMark } from './numerals.ts';
-import { cellMessage, Table } from './table.ts';
+import { cellMessage, NoRowsError, Table } from './table.ts';
 
 export interface BuildOptions {
   readonly decimal?: DecimalMark;
@@ -84,7 +83,7 @@ export class TableBuilder {
 
   finish(): Table {
     const { source, rows, names, notes, options } = this;
-    if (rows === 0) throw new InputError(`${source} has no rows of data.`);
+    if (rows === 0) throw new NoRowsError(source, names);
     const numeric = this.columns.map((column) => column.holdsNumbers());
     const shown = new Set(this.columns.flatMap((column, index) => (numeric[index] && column.shownMark()) || []));
     const guessed: { name: string; reading: string }[] = [];

@@ -115,3 +115,13 @@ export class Table {
 
 export const cellMessage = (source: string, place: string, column: string, problem: string): string =>
   `${source} ${place}, column ${quoted(column)}: ${problem}`;
+
+/** A source that has a header at most. Whoever needs only the names can take them from here. */
+export class NoRowsError extends InputError {
+  constructor(
+    readonly source: string,
+    readonly names: readonly string[],
+  ) {
+    super(`${source} has no rows of data.`);
+  }
+}

@@ -1,4 +1,6 @@
 /** `tightfit`, as Node loads it. */
+
+import type { Exploration, ExploreOptions, Simulation } from '../api/explore.ts';
 import { type FitOptions, fitOn } from '../api/fit.ts';
 import type { Model } from '../api/model.ts';
 import { type PruneOptions, type PruneResult, pruneOn } from '../api/prune.ts';
@@ -19,3 +21,7 @@ export const fit = async (rows: Rows, options?: FitOptions): Promise<FitResult> 
 /** A smaller model that fits these rows as well. */
 export const prune = async (model: Model, rows: Rows, options?: PruneOptions): Promise<PruneResult> =>
   pruneOn(await platform(), model, rows, options);
+
+/** Calls a function at the runs that `suggest` chooses, until a budget or a tolerance is reached, and fits the results. */
+export const explore = async (simulate: Simulation, options: ExploreOptions): Promise<Exploration> =>
+  (await import('../api/explore.ts')).exploreWith(fit, simulate, options);

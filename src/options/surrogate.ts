@@ -1,7 +1,7 @@
 /** The options that put a model to work: `optimize`, `suggest` and `inspect --sobol`. */
 import * as v from 'valibot';
 import { columnOptions } from './columns.ts';
-import { column, share, toggle, type ValuesOf, whole } from './option.ts';
+import { column, columns, share, toggle, type ValuesOf, whole } from './option.ts';
 import { searchOptions } from './search.ts';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -50,6 +50,7 @@ export const suggestOptions = {
   minimize: column('look for the least value of this target'),
   maximize: column('look for its greatest value'),
   ...spaceOptions,
+  log: columns('spread these inputs evenly over their decades'),
   seed: searchOptions.seed,
 };
 export const suggestAllOptions = { ...suggestOptions, ...columnOptions };

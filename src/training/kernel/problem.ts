@@ -9,6 +9,9 @@ export interface WarpPrior {
   readonly leastLogShift: number;
   /** Whether that origin is the column's own zero. */
   readonly isNatural: boolean;
+  /** Normal priors in place of the usual: that of the power, and the deviation of `logShift`. */
+  readonly power?: readonly number[];
+  readonly shiftDeviation?: number;
 }
 
 export interface KernelColumn {
@@ -28,6 +31,8 @@ export interface KernelProblem {
   readonly targets: readonly KernelColumn[];
   /** The rows' noise is a sum of these patterns, each of a learnt size. A lone target's transform bends the second. */
   readonly noises: readonly Float64Array[];
+  /** In place of the policy's. */
+  readonly priors?: Partial<Record<'logLength' | 'logitShare' | 'logNoise', readonly number[]>>;
 }
 
 /** Settings are one vector: these for each input, then the last two for each target, then the log size of each noise. */
@@ -59,13 +64,16 @@ const prior = ([mean, deviation]: readonly number[], least = mean, most = mean):
 function warpPriors({ warp }: KernelColumn, isInput: boolean): Prior[] {
   if (!warp) return [prior([1, 0]), prior([0, 0])];
   const { power, plainPowerDeviation } = policy.kernel;
-  const powers = warp.isNatural && isInput ? power : [1, plainPowerDeviation];
+  const powers = warp.power ?? (warp.isNatural && isInput ? power : [1, plainPowerDeviation]);
   // A target's powers are bounded more closely, since their inverses magnify errors.
-  return [isInput ? prior(powers, -2, 3) : prior(powers, -1, 2), prior([warp.logShift, 1], warp.leastLogShift, 4)];
+  return [
+    isInput ? prior(powers, -2, 3) : prior(powers, -1, 2),
+    prior([warp.logShift, warp.shiftDeviation ?? 1], warp.leastLogShift, 4),
+  ];
 }
 
-export function priorsOf({ inputs, targets, noises }: KernelProblem): Prior[] {
-  const { logLength, logitShare, logNoise } = policy.kernel;
+export function priorsOf({ inputs, targets, noises, priors }: KernelProblem): Prior[] {
+  const { logLength, logitShare, logNoise } = { ...policy.kernel, ...priors };
   // The more inputs, the further apart the rows.
   const length = logLength[0] + Math.log(inputs.length) / 2;
   return [
