@@ -13,6 +13,7 @@ import { featureSpans } from '../data/spans.ts';
 import type { Fold } from '../data/split/splitter.ts';
 import type { Recipe } from '../options/fit.ts';
 import { lossNameOf } from '../options/papers.ts';
+import { obstacleTo } from '../training/start.ts';
 import type { Trainer } from '../training/trainer.ts';
 import { absurdTargets, missesOf } from './absurd.ts';
 import { account } from './account.ts';
@@ -173,7 +174,8 @@ export const auto: Trainer = async (prepared, recipe, context) => {
   const [run, goal, splitter] = [new Run(recipe, context), goalOf(recipe), prepared.splitter()];
   const repeats = distinctRows([...prepared.examples.inputs, ...prepared.examples.targets], prepared.examples.rows);
   const examples = mergedExamples(prepared.examples, repeats);
-  const continues = start?.every(({ network }) => !network.basis);
+  const obstacle = start && obstacleTo(start, prepared);
+  const continues = start && !obstacle;
   const encoding = continues ? prepared.encoding : rescaled(start ? withoutTransforms(logged) : logged, examples);
   const sample = {
     encoding,
@@ -184,9 +186,11 @@ export const auto: Trainer = async (prepared, recipe, context) => {
   // Less work than this is done before a second thread would be of use.
   context.pool.isBrief = run.planned < policy.budget.table / 20;
 
-  const outcome = await goal.fit(run, sample, (own) =>
-    continues && start ? continued(run, goal, own, start) : fitSample(run, goal, own),
+  const fitted = await goal.fit(run, sample, (own) =>
+    continues ? continued(run, goal, own, start) : fitSample(run, goal, own),
   );
+  const anew = obstacle ? [`The earlier model ${obstacle}, so this table was fitted anew, with the same columns.`] : [];
+  const outcome = { ...fitted, notes: [...anew, ...fitted.notes] };
   const sources = Array.from({ length: outcome.heldOut || outcome.discounted ? repeats.count : 0 }, (): number[] => []);
   if (repeats.count === splitter.rows) return { ...outcome, trace: run.trace };
   for (const [row, part] of repeats.of.entries()) sources[part]?.push(row);

@@ -1,4 +1,4 @@
-/** The one Adam fit: its settings follow from the network's shape and the length of the run. */
+/** The one Adam fit: what its engine trains, its first weights, and its rate over the run. */
 
 import { policy } from '../auto/policy.ts';
 import { Random } from '../core/random.ts';
@@ -12,11 +12,27 @@ import { triangle } from './minibatch/schedules.ts';
 
 export interface AdamOptions {
   readonly epochs: number;
-  /** These replace the usual settings. */
+  /** The others replace the usual settings, which suit tables. */
   readonly batch?: number;
+  /** At its peak. */
   readonly rate?: number;
+  /** Decoupled from the gradient. */
+  readonly decay?: number;
+  readonly beta2?: number;
   readonly lasso?: number;
+  /** In place of the network's own. */
   readonly dropout?: readonly [input: number, hidden: number];
+  /** The share of each label that is spread over all classes. */
+  readonly labelSmoothing?: number;
+  /** What the usual random weights are multiplied by. */
+  readonly startScale?: number;
+}
+
+function firstWeights(network: Network, seed: number, scale?: number): Float64Array {
+  const layers = placeLayers(network);
+  // A quiet last layer starts the fit from the mean, not from a random function that must be unlearnt.
+  const last = layers[layers.length - 1].offset;
+  return fanInWeights(network, new Random(seed)).map((weight, at) => weight * (scale ?? (at < last ? 1 : 0.1)));
 }
 
 export function planAdam(
@@ -24,22 +40,18 @@ export function planAdam(
   data: Dataset,
   options: AdamOptions & { loss: LossName; seed: number; start?: Float64Array },
 ) {
-  const { dropout = [0, 0], lasso } = options;
-  const start = options.start ?? fanInWeights(network, new Random(options.seed));
-  const layers = placeLayers(network);
-  // A quiet last layer starts the fit from the mean, not from a random function that must be unlearnt.
-  for (let at = layers[layers.length - 1].offset; !options.start && at < start.length; at++) start[at] *= 0.1;
-  const widest = Math.max(64, ...layers.map(({ fanIn }) => fanIn));
+  const { dropout, lasso, decay = policy.ensemble.decay, beta2 = 0.99, labelSmoothing: spread, start } = options;
+  const widest = Math.max(64, ...placeLayers(network).map(({ fanIn }) => fanIn));
   const setup = {
-    network: withDropout(network, ...dropout),
-    data,
+    network: dropout ? withDropout(network, ...dropout) : network,
+    data: spread ? { ...data, y: data.y.map((target) => (1 - spread) * target + spread / data.outputs) } : data,
     loss: losses[options.loss],
-    rule: adamRule({ decay: policy.ensemble.decay, beta2: 0.99, lasso }),
+    rule: adamRule({ decay, beta2, lasso }),
     batch: options.batch ?? (data.rows < 256 ? 32 : data.rows < 20_000 ? 64 : 128),
   };
   return {
     setup,
-    start,
-    rate: triangle(options.rate ?? policy.ensemble.rate * (options.start ? 0.1 : 1) * Math.sqrt(64 / widest)),
+    start: start ?? firstWeights(network, options.seed, options.startScale),
+    rate: triangle(options.rate ?? policy.ensemble.rate * (start ? 0.1 : 1) * Math.sqrt(64 / widest)),
   };
 }

@@ -96,3 +96,18 @@ test('sixty columns of a curve are fitted through a few components, and named by
   expect(summaryLines(summary).length).toBeLessThan(20);
   expect(Math.max(...Object.values(model.evaluate(curves(100, 2)).rmse))).toBeLessThan(1e-3);
 });
+
+test('a model that cannot be trained on is fitted anew, or refused in mini-batches', async () => {
+  const rows = withTarget(scattered(30, 'ab'), ({ a, b }) => Math.exp(5 * a) * (1 + Math.sin(3 * b)));
+  const lowered = rows.map((row) => ({ ...row, y: row.y - 20 }));
+  for (const [options, obstacle] of [
+    [{}, /layer, which is solved for/],
+    [{ hidden: 2, log: 'y' }, /cannot take the new values of "y"/],
+  ]) {
+    const from = (await fit(rows, { ...quick, ...options })).model;
+    const { summary } = await fit(lowered, { ...quick, from });
+    expect(summary.notes.join()).toMatch(obstacle);
+    expect(summary.training.rmse.y).toBeLessThan(1);
+    await expect(fit(lowered, { ...one, from, epochs: 2 })).rejects.toThrow(/trains one ordinary network/);
+  }
+});

@@ -1,22 +1,22 @@
 /** The `auto` method for images and for networks too large for second-order steps: Adam on mini-batches. */
+
 import { argMax, pick } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
-import { Random } from '../../core/random.ts';
 import { counted, figure, percent } from '../../core/words.ts';
-import { losses } from '../../criteria/losses/index.ts';
 import { features, outputWidth } from '../../data/encoding.ts';
 import type { Prepared } from '../../data/prepare.ts';
 import { maskOf } from '../../engine/batch/engine.ts';
-import { fanInWeights } from '../../network/initialise.ts';
 import { denseNetwork } from '../../network/network.ts';
 import type { Recipe } from '../../options/fit.ts';
 import { largeOptions } from '../../options/large.ts';
+import { lossNameOf } from '../../options/papers.ts';
+import { planAdam } from '../../training/adam.ts';
 import { calibrated } from '../../training/calibrate.ts';
 import { engineOpener } from '../../training/minibatch/device.ts';
-import { type BatchProblem, batchProblem, withDropout } from '../../training/minibatch/problem.ts';
+import { type BatchProblem, batchProblem } from '../../training/minibatch/problem.ts';
 import type { BatchOutcome } from '../../training/minibatch/train.ts';
+import { checkOneNetwork } from '../../training/start.ts';
 import type { Context, Trainer } from '../../training/trainer.ts';
-import { adamRule } from '../../updates/adam.ts';
 import { canSearch, SLACK } from '../budget.ts';
 import { levelPixels } from './pixels.ts';
 import { budgetedEpochs, type Plan, planRun } from './plan.ts';
@@ -40,6 +40,7 @@ export function wantsLarge({ shape, encoding, examples }: Prepared, recipe: Reci
 }
 
 function chooseProblem(prepared: Prepared, recipe: Recipe, { start }: Context): Promise<BatchProblem> {
+  if (start) checkOneNetwork(start, prepared, 'A fit in mini-batches');
   const { shape } = prepared;
   const open = [recipe.net, recipe.layers, recipe.hidden, recipe.pca].every((value) => value === undefined);
   const net = open && shape && Math.min(shape.height, shape.width) >= SMALLEST_SIDE ? 'lenet5' : recipe.net;
@@ -60,25 +61,21 @@ async function openRun(
   const { data, start } = problem;
   const classifies = prepared.encoding.output.task === 'classify';
   const usual = planRun(problem.network, data, prepared.shape !== undefined, epochs, recipe);
-  const plan: Plan = start ? { ...usual, peakRate: RESUMED_RATE * usual.peakRate } : usual;
+  const plan: Plan = start ? { ...usual, rate: RESUMED_RATE * usual.rate } : usual;
   const keepsOwnDropout = recipe.layers !== undefined && recipe.dropout === undefined;
-  const network = keepsOwnDropout
-    ? problem.network
-    : withDropout(problem.network, plan.inputDropout, plan.hiddenDropout);
-  const smoothing = classifies ? plan.labelSmoothing : 0;
-  const open = engineOpener(recipe, context);
-  const engine = await open({
-    network,
-    data: { ...data, y: data.y.map((target) => (1 - smoothing) * target + smoothing / data.outputs) },
-    loss: losses[recipe.loss ?? (classifies ? 'cross-entropy' : 'squared')],
-    rule: adamRule({ decay: plan.decay, beta2: plan.beta2 }),
-    batch: plan.batch,
+  const seed = recipe.seed ?? 0;
+  const adam = planAdam(problem.network, data, {
+    ...plan,
+    dropout: keepsOwnDropout ? undefined : plan.dropout,
+    labelSmoothing: classifies ? plan.labelSmoothing : 0,
+    loss: lossNameOf(recipe, prepared.encoding.output.task),
+    seed,
+    start,
   });
+  const engine = await engineOpener(recipe, context)(adam.setup);
   // A pruned model stays pruned.
   if (start?.includes(0)) await engine.setMask(maskOf(start));
-  const seed = recipe.seed ?? 0;
-  const weights = start ?? fanInWeights(network, new Random(seed)).map((weight) => weight * plan.startScale);
-  return { run: new BatchRun(engine, plan, seed, context, split), weights };
+  return { run: new BatchRun(engine, plan, adam.rate, seed, context, split), weights: adam.start };
 }
 
 /** The epochs of a run that would end about where this one was best, if this one went on to overfit. */
@@ -118,8 +115,9 @@ export const largeAuto: Trainer = async (given, recipe, context) => {
   try {
     const heldOut = split && { rows: split.held, outputs: (await run.engine.score(split.heldData)).outputs };
     const { weights, stop, trace, rateScale } = await run.finish(first);
-    const { epochs, batch, peakRate, hiddenDropout, inputDropout } = run.plan;
-    notes.push(`Adam ran in batches of ${counted(batch, 'row')}, at a rate that peaked at ${figure(peakRate)}.`);
+    const { epochs, batch, rate, dropout } = run.plan;
+    const [inputDropout, hiddenDropout] = dropout;
+    notes.push(`Adam ran in batches of ${counted(batch, 'row')}, at a rate that peaked at ${figure(rate)}.`);
     if (run.engine.setup.network !== problem.network && hiddenDropout + inputDropout > 0)
       notes.push(
         `Dropout took ${percent(inputDropout)} of the inputs and ${percent(hiddenDropout)} of the hidden units.`,

@@ -1,8 +1,10 @@
 /** The settings of a mini-batch run. Those for images were chosen on 10,000 of MNIST's training rows. */
+
 import { roundUp } from '../../core/arrays.ts';
 import type { Dataset } from '../../data/dataset.ts';
 import { multiplyAdds, type Network, weightCount } from '../../network/network.ts';
 import type { Recipe } from '../../options/fit.ts';
+import type { AdamOptions } from '../../training/adam.ts';
 import { isSpatial } from '../../training/minibatch/problem.ts';
 
 /** A run sees `rows` rows, if that is no more than `work` multiply-adds and no more than `epochs` epochs. */
@@ -16,20 +18,7 @@ const UPDATE_WORK = 16;
 /** Dropout and decay only slow a short run, so they grow in fifths with the epochs up to this many. */
 const EPOCHS_FOR_FULL_STRENGTH = 25;
 
-export interface Plan {
-  readonly epochs: number;
-  readonly batch: number;
-  readonly peakRate: number;
-  /** Adam's decoupled weight decay. */
-  readonly decay: number;
-  readonly beta2: number;
-  readonly inputDropout: number;
-  readonly hiddenDropout: number;
-  /** The share of each label that is spread over all classes. */
-  readonly labelSmoothing: number;
-  /** What the usual random weights are multiplied by. */
-  readonly startScale: number;
-}
+export type Plan = Required<Omit<AdamOptions, 'lasso'>>;
 
 export function budgetedEpochs(
   network: Network,
@@ -67,11 +56,13 @@ export function planRun(network: Network, data: Dataset, images: boolean, epochs
   return {
     epochs,
     batch,
-    peakRate: caution * peakRate,
+    rate: caution * peakRate,
     decay: Math.min(0.25, shrinkage / (peakRate * Math.ceil((epochs * data.rows) / batch))) / caution,
     beta2: convolutional && !isShort ? 0.999 : 0.99,
-    inputDropout: convolutional || recipe.pca ? 0 : (widest > 300 ? 0.25 : 0.2) * strength,
-    hiddenDropout: recipe.dropout ?? (convolutional || widest > 300 ? 0.15 : 0.05) * strength,
+    dropout: [
+      convolutional || recipe.pca ? 0 : (widest > 300 ? 0.25 : 0.2) * strength,
+      recipe.dropout ?? (convolutional || widest > 300 ? 0.15 : 0.05) * strength,
+    ],
     labelSmoothing: convolutional ? 0.03 : images ? 0.01 : 0,
     startScale: !images || saturates ? 1 : convolutional ? 0.6 : 0.4,
   };

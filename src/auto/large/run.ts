@@ -4,7 +4,6 @@ import { type Dataset, subset } from '../../data/dataset.ts';
 import type { Fold, Splitter } from '../../data/split/splitter.ts';
 import type { BatchEngine } from '../../engine/batch/engine.ts';
 import { shuffledOrder } from '../../training/minibatch/order.ts';
-import { triangle } from '../../training/minibatch/schedules.ts';
 import { type BatchOutcome, type BatchPlan, trainOn } from '../../training/minibatch/train.ts';
 import type { Context } from '../../training/trainer.ts';
 import type { Plan } from './plan.ts';
@@ -25,17 +24,16 @@ export function splitFor(data: Dataset, splitter: Splitter, seed: number): Split
 }
 
 export class BatchRun {
-  private readonly rate;
   private readonly firstShare;
 
   constructor(
     readonly engine: BatchEngine,
     readonly plan: Plan,
+    private readonly rate: BatchPlan['rate'],
     private readonly seed: number,
     private readonly context: Context,
     private readonly split?: Split,
   ) {
-    this.rate = triangle(plan.peakRate);
     this.firstShare = split ? 1 - LAST_SHARE : 1;
   }
 

@@ -94,10 +94,6 @@ export async function batchProblem(
   from?: readonly Member[],
 ): Promise<BatchProblem> {
   const encoded = encode(prepared.encoding, prepared.examples, { relative: recipe.relative, single: true });
-  if (from && from.length > 1)
-    throw new InputError(
-      `The model to go on from averages ${counted(from.length, 'network')}, and mini-batches train one. Fit a new model.`,
-    );
   checkChoices(recipe, prepared.shape, encoded.inputs);
   const front = recipe.pca && !from ? principalComponents(encoded, recipe.pca, recipe.inputGain) : undefined;
   const data = front ? await project(front, encoded) : encoded;

@@ -1,5 +1,4 @@
 import { pick } from '../../core/arrays.ts';
-import { InputError } from '../../core/errors.ts';
 import { counted, figure } from '../../core/words.ts';
 import { losses } from '../../criteria/losses/index.ts';
 import { encode } from '../../data/encode.ts';
@@ -9,6 +8,7 @@ import { flagOf } from '../../options/option.ts';
 import { lossNameOf } from '../../options/papers.ts';
 import { calibrated } from '../calibrate.ts';
 import { type BatchProblem, batchProblem, networkFor, signedClasses } from '../minibatch/problem.ts';
+import { checkOneNetwork } from '../start.ts';
 import type { Trainer } from '../trainer.ts';
 import type { SessionOptions } from './session.ts';
 import { encodingFor, networkDefaults, type Settings, signsClasses, withDefaults } from './settings.ts';
@@ -18,23 +18,9 @@ const PROGRESS_STEP = 0.005;
 /** What a model that is gone on from has settled already. */
 const SETTLED_BY_START = ['init', 'initRange', 'scaling', 'inputGain', 'outputActivation'] as const;
 
-/** The papers train one network of units, from the model's own features to its own outputs. */
-function checkStart(from: readonly Member[], method: string): void {
-  const [{ network, mix, plain }] = from;
-  const obstacle =
-    (from.length > 1 && `averages ${from.length}`) ||
-    (network.basis && `has a ${network.basis.kind} layer, which is solved for and not trained`) ||
-    (mix && "mixes its network's outputs to give the targets") ||
-    (plain && 'has transforms of the inputs that its network does not read');
-  if (obstacle)
-    throw new InputError(
-      `--method ${method} trains one ordinary network, and the model ${obstacle}. Leave out --method or --from.`,
-    );
-}
-
 /** The network and its scaled rows. They stay in float64 unless the options need the builder of large networks. */
 async function problemOf(prepared: Prepared, settings: Settings, from?: readonly Member[]): Promise<BatchProblem> {
-  if (from) checkStart(from, settings.method);
+  if (from) checkOneNetwork(from, prepared, `--method ${settings.method}`);
   const defaults = networkDefaults(settings);
   if (settings.batch || settings.net || settings.layers || settings.pca)
     return batchProblem(prepared, settings, defaults, from);
