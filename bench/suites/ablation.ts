@@ -1,87 +1,105 @@
 // What each part of `auto` buys: the same budget with that part taken out. One thread, and no timings.
-import { readFileSync } from 'node:fs';
+import { policy } from '../../src/auto/policy.ts';
+import { Random } from '../../src/core/random.ts';
+import { figure } from '../../src/core/words.ts';
 import { problems, sampleProblem } from '../../src/experiments/problems.ts';
-import { medianAndWorst } from '../support/fits.ts';
+import { fit } from '../../src/node/main.ts';
+import { geometricMean } from '../support/fits.ts';
+import { uniformPoints } from '../support/generated.ts';
+import { honestyTable } from '../support/honesty.ts';
+import { DESIGNS, FUNCTIONS, sampleLeague } from '../support/league.ts';
 import { table } from '../support/measure.ts';
-import { dataPath, isChosen, repeats } from '../support/settings.ts';
-import { type Edit, variantOf } from '../support/variant.ts';
+import { isChosen, repeats } from '../support/settings.ts';
 import { sampleVariety, variety } from '../support/variety.ts';
 
-const [CHAIN, DESCEND] = ['strategy/search/chain.ts', 'strategy/search/descend.ts'];
-const FAMILIES = 'strategy/committee/families.ts';
+const seeds = Array.from({ length: repeats(3) }, (_, seed) => seed);
+const madeUp = (...names: string[]) => names.flatMap((name) => seeds.map((seed) => sampleVariety(variety[name], seed)));
+const league = (design) => FUNCTIONS.unseen.flatMap((own) => seeds.map((seed) => sampleLeague(own, design, seed)));
 
-const thesis = (name) => async (fit, seed) =>
-  (await fit(sampleProblem(name).training, { hidden: [...problems[name].hidden], seed })).summary.training.rmse.y ** 2;
-
-const madeUp = (name) => async (fit, seed) => {
-  const { training, test } = sampleVariety(variety[name], seed);
-  return (await fit(training, { seed })).model.evaluate(test).rmse.y;
-};
-
-/** Every fifth row is the test, and the seed says which. */
-const publicTable = (name, target) => async (fit, seed) => {
-  const lines = readFileSync(dataPath(`tables/${name}.csv`), 'utf8')
-    .trim()
-    .split('\n')
-    .slice(1);
-  const [training, test] = [false, true].map((isTest) => {
-    const rows = lines.filter((_, at) => (at % 5 === seed) === isTest).map((line) => line.split(',').map(Number));
-    return { x: rows.map((row) => row.slice(0, target)), y: rows.map((row) => row[target]) };
+const thesis = (...names: string[]) =>
+  names.flatMap((name) => {
+    const { training } = sampleProblem(name);
+    return seeds.map((seed) => ({ training, test: training, options: { seed, hidden: [...problems[name].hidden] } }));
   });
-  return (await fit(training, { seed })).model.evaluate(test).rmse.y;
+
+/** Noisy sums of steps and products in skewed inputs, as measured tables have. */
+function lumpy(seed: number) {
+  const random = new Random(seed);
+  const terms = uniformPoints(12, 3, random).map(
+    ([a, b, size], at) =>
+      (x) =>
+        size * Number(x[at % 6] > a ** 3) * (at % 2 ? 1 : x[Math.floor(6 * b)]),
+  );
+  const [x, unseen] = [800, 2000].map((rows) =>
+    uniformPoints(rows, 6, random).map((row) => row.map((own) => own ** 3)),
+  );
+  const f = (row) => terms.reduce((y, term) => y + term(row), 0);
+  return { training: { x, y: x.map((row) => f(row) + 0.1 * random.normal()) }, test: { x: unseen, y: unseen.map(f) } };
+}
+
+const layouts = (...designs: string[]) =>
+  Array.from({ length: 36 * seeds.length }, (_, at) => honestyTable(72_000 + at)).filter(({ design }) =>
+    designs.includes(design),
+  );
+
+/** Each part is taken out by entries of the policy, or by options. */
+const STUDIES = {
+  'Ten rows an input': {
+    samples: () => league(DESIGNS['10 rows an input']),
+    without: {
+      transforms: { options: { transform: 'none' } },
+      'kernel units and polynomials': { options: { activation: 'tanh' } },
+      'the handicap of few rows': { judge: { doubt: 0 } },
+    },
+  },
+  'Set-points and factorials': {
+    samples: () => layouts('set-points', 'factorial'),
+    without: { 'the search for structure': { options: { split: 'rows' } } },
+  },
+  'The papers’ fine features and square': {
+    samples: () => thesis('fine-features', 'square'),
+    without: {
+      're-seeding': { search: { restarts: 5 } },
+      restarts: { search: { restarts: 0 } },
+      softening: { search: { softening: 0 } },
+      tilted: { search: { tilts: 0.25 } },
+    },
+  },
+  'Kinks and steps': {
+    samples: () => madeUp('kink', 'staircase'),
+    without: { 'probes between rows': { search: { probes: 0 } } },
+  },
+  'Noisy lumps': {
+    samples: () => seeds.map(lumpy),
+    without: { averaging: { ensemble: { averages: 1 } }, 'soft steps': { ensemble: { steps: 0 } } },
+  },
+  'A product among 60 inputs': {
+    samples: () => madeUp('product among 60 inputs'),
+    without: { 'the screen': { screen: { fewestInputs: Infinity } } },
+  },
 };
 
-const STUDIES: Record<string, { cases: object; without: Record<string, Edit[]> }> = {
-  'Search: training MSE': {
-    cases: {
-      'three notches': thesis('three-notch'),
-      'fine features': thesis('fine-features'),
-      square: thesis('square'),
-    },
-    without: {
-      're-seeding': [[CHAIN, 'const layer = random.below', 'return undefined; const layer = random.below']],
-      restarts: [[CHAIN, '{ shallow: 0.05, deep: 0.5 }', '{ shallow: 0, deep: 0 }']],
-      softening: [[CHAIN, '{ shallow: 0.05, deep: 0.15 }', '{ shallow: 0, deep: 0 }']],
-      'variable projection': [[DESCEND, '&& canProject(objective)', '&& false']],
-      'geodesic acceleration': [[DESCEND, 'levenbergMarquardt({', 'levenbergMarquardt({ geodesic: false,']],
-    },
-  },
-  'Choice: test RMSE': {
-    cases: {
-      kink: madeUp('kink'),
-      'noisy friedman': madeUp('noisy friedman, 80 rows'),
-      energy: publicTable('energy', 8),
-    },
-    without: {
-      'tuned decay': [[DESCEND, 'decay = evidence?.decay ?? decay;', '']],
-      'probes between rows': [[DESCEND, 'if (!gaps) return 0;', 'return 0;']],
-      averaging: [['strategy/committee/committee.ts', 'MOST_MEMBERS = 12', 'MOST_MEMBERS = 1']],
-      'steps at quantiles': [[FAMILIES, 'MOST_KNOTS = 320', 'MOST_KNOTS = 0']],
-    },
-  },
-  'Growth: test RMSE': {
-    cases: { friedman: madeUp('friedman, 5 idle inputs'), product: madeUp('product among 60 inputs') },
-    without: {
-      SiLU: [['strategy/single.ts', "? 'tanh' : 'silu'", "? 'tanh' : 'tanh'"]],
-      'the large start': [['strategy/enlarge.ts', 'LEAST_GROWTH = 1.3', 'LEAST_GROWTH = 1e9']],
-      screening: [['strategy/inputs/screen.ts', 'inputs >= 8', 'false']],
-    },
-  },
-};
+async function errorsWith(samples, { options: common, ...changes }) {
+  const before = structuredClone(policy);
+  for (const [group, entries] of Object.entries(changes)) Object.assign(policy[group], entries);
+  const errors = [];
+  for (const { training, test, options } of samples)
+    errors.push((await fit(training, { ...options, ...common, threads: 1 })).model.evaluate(test).rmse.y);
+  Object.assign(policy, before);
+  return errors;
+}
 
 export default async function () {
-  for (const [title, { cases, without }] of Object.entries(STUDIES).filter(([title]) => isChosen(title))) {
-    const row = table(`${title}, without`, ...Object.keys(cases));
-    for (const [part, edits] of Object.entries({ nothing: [], ...without })) {
-      const { fit } = await variantOf(`${title}-${part}`, edits);
-      const cells = [];
-      for (const run of Object.values(cases)) {
-        const results = [];
-        for (let seed = 0; seed < repeats(5); seed++)
-          results.push(await run((rows, options) => fit(rows, { ...options, threads: 1 }), seed));
-        cells.push(medianAndWorst(results));
-      }
-      row(part, ...cells);
+  const row = table('Problems', 'Fits', 'Without', 'RMSE over the default’s', 'At worst');
+  for (const [title, study] of Object.entries(STUDIES).filter(([title]) => isChosen(title))) {
+    const samples = study.samples();
+    const usual = await errorsWith(samples, {});
+    for (const [part, changes] of Object.entries(study.without)) {
+      // Errors near rounding differ by any factor, so none counts as more than tenfold.
+      const ratios = (await errorsWith(samples, changes)).map((error, at) =>
+        Math.min(10, Math.max(0.1, error / usual[at])),
+      );
+      row(title, samples.length, part, geometricMean(ratios), figure(Math.max(...ratios), 2));
     }
   }
 }

@@ -88,6 +88,7 @@ export const policy = {
     /** Of the changes to a network with two hidden layers, where a new unit cannot be aimed well. */
     restarts: 0.5,
     softening: 0.15,
+    tilts: 0,
     /** Pairs of units that are drawn for each change. */
     pairs: 12,
     firstWidth: 6,
@@ -98,7 +99,10 @@ export const policy = {
     probes: 3000,
   },
   ensemble: {
+    /** A member may take the budget over this. */
     members: 10,
+    /** The most networks of one kind that are averaged. More gain under a percent. */
+    averages: 10,
     /** Below this many rows, wide networks lose to small ones with a tuned decay. */
     fewestRowsForAdam: 150,
     /** Passes over a table of 1,000 rows. Larger tables need fewer. */
