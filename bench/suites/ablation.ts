@@ -62,7 +62,6 @@ const STUDIES = {
       're-seeding': { search: { restarts: 5 } },
       restarts: { search: { restarts: 0 } },
       softening: { search: { softening: 0 } },
-      tilted: { search: { tilts: 0.25 } },
     },
   },
   'Kinks and steps': {
@@ -71,7 +70,7 @@ const STUDIES = {
   },
   'Noisy lumps': {
     samples: () => seeds.map(lumpy),
-    without: { averaging: { ensemble: { averages: 1 } }, 'soft steps': { ensemble: { steps: 0 } } },
+    without: { averaging: { ensemble: { members: 1 } }, 'soft steps': { ensemble: { steps: 0 } } },
   },
   'A product among 60 inputs': {
     samples: () => madeUp('product among 60 inputs'),

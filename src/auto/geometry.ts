@@ -45,7 +45,7 @@ export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, h
   const { data, spans, splitter, folds, goal } = study;
   const { readings, unchecked, time, ends } = splitter.layout;
   const all = study.training();
-  const chosen = evenSample(all.rows, policy.account.centres);
+  const chosen = evenSample(all.rows, policy.split.sampleRows);
   const rows = subset(all, chosen);
   const whole = kernelProblem(profile, all, spans, rawNoiseOf(all, goal.rawness));
   const problem = rowsOfProblem(whole, chosen);

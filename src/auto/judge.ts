@@ -32,8 +32,6 @@ export interface Verdict {
 }
 
 const BLOCKS = 20;
-/** An entrant with a smaller share is not worth its size. */
-const LEAST_SHARE = 0.08;
 /** Losses below this are rounding. */
 const EXACT = 1e-24;
 
@@ -58,7 +56,7 @@ function bestShares(products: Matrix, allowed: readonly number[]): Float64Array 
     shares[from] -= moved;
     shares[to] += moved;
   }
-  const kept = allowed.filter((own) => shares[own] >= LEAST_SHARE);
+  const kept = allowed.filter((own) => shares[own] >= policy.judge.leastShare);
   return kept.length < allowed.filter((own) => shares[own] > 0).length ? bestShares(products, kept) : shares;
 }
 

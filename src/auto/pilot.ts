@@ -224,6 +224,6 @@ export function spansOf({ encoding, splitter }: Sample): (FeatureSpan & { input:
     // Evenly spaced levels lie about this many deviations apart.
     const spacing = levels && !span.marksGaps && span.count === 1 && Math.sqrt(12 / (levels.count ** 2 - 1));
     const isCoarse = levels && (readings || setPoints || levels.count < FEWEST_PIECES);
-    return spacing && isCoarse ? { ...span, leastLength: 2 * policy.kernel.leastLength * spacing } : span;
+    return spacing && isCoarse ? { ...span, leastLength: policy.kernel.leastLength * spacing } : span;
   });
 }

@@ -12,7 +12,9 @@ export const policy = {
     gap: 3.5,
     /** Levels that were designed are about equally full: their counts vary by at most this share. */
     unevenness: 0.3,
-    /** Structure is looked for in a sample of this many rows, where the search is quadratic. */
+    /** Readings of one set-point leave at most this share of any column's spread among them. */
+    scatter: 0.1,
+    /** A sample of this many rows shows a table's layout, where the work is quadratic or worse. */
     sampleRows: 600,
   },
   /** A cell is absurd if it lies this many times as far out as all the others, or its error is so much larger. */
@@ -30,20 +32,22 @@ export const policy = {
     shift: 1.5,
     /** Where the rows cannot tell a pattern from noise, it is a pattern. */
     logNoise: [-18, 10],
-    /** Tuning ends when two steps each gain less log evidence than this. */
-    stall: 0.1,
     /** Starts are compared on this many rows. */
     pilotRows: 200,
     /** The cost of an exact solve grows as the cube, and passes a second about here. */
     mostCentres: 3000,
-    leastLength: 0.6,
+    /** On coarse levels no length is shorter than this many of their gaps, or the fit would sag between them. */
+    leastLength: 1.2,
+    /** Transforms must add this much log evidence for each row, since a slight bend is not worth its cost in code. */
     transformGain: 0.05,
-    snap: 1,
+    /** Steps by which a fold tunes the settings anew. They undo most of what its held-out rows had taught them. */
     foldSteps: 3,
   },
   judge: {
     /** Losses within this share of each other are a tie, which the smaller model wins. */
     tie: 0.03,
+    /** A candidate with a smaller share of the blend is not worth its size. */
+    leastShare: 0.08,
     /** Few rows cannot overrule the evidence: other candidates' errors count exp(this / rows) times. */
     doubt: 6,
     /** A candidate with this many times the leader's error gets no more work. */
@@ -56,16 +60,16 @@ export const policy = {
     tempering: 0.8,
     /** Intervals widen by this over the number of held-out pieces, since their size is itself an estimate. */
     doubt: 3,
-    /** Intervals know where this many rows are. */
-    centres: 600,
   },
   budget: {
     /** For a table of a few hundred to a few thousand rows: a second or two. */
     table: 5e10,
     /** Larger tables get this much a row. */
     row: 3.5e7,
+    /** About a minute. */
     most: 2.2e12,
-    efforts: { quick: 0.2, normal: 1, thorough: 6 },
+    /** Times the normal budget. */
+    efforts: { quick: 0.2, thorough: 6 },
   },
   newton: {
     /** Steps before the first update of the decay. The evidence for a network that has learnt nothing says all is noise. */
@@ -82,33 +86,38 @@ export const policy = {
     valuesPerWeight: 15,
   },
   search: {
+    /** Two for each of the usual two cores, and one for each first shape. */
     chains: 4,
     /** More steps seldom find a better fit of one shape. */
     mostSteps: 4000,
     /** Of the changes to a network with two hidden layers, where a new unit cannot be aimed well. */
     restarts: 0.5,
+    /** Of the same changes, those that flatten saturated units. */
     softening: 0.15,
-    tilts: 0,
     /** Pairs of units that are drawn for each change. */
     pairs: 12,
+    /** Growth finds the rest, and small networks take the cheapest steps. */
     firstWidth: 6,
     /** With few rows to a weight, a change must win by this times the square of weights over rows. */
     chance: 6,
     /** Neighbouring rows share less of their errors than this, if those are noise. */
     noiseCorrelation: 0.2,
+    /** Points between the rows, enough to land in a leap that is a thousandth of the range wide. */
     probes: 3000,
+    /** A large network repays its work only where the error is below this share of a constant's. */
+    nearlyClean: 0.015,
   },
   ensemble: {
-    /** A member may take the budget over this. */
+    /** More networks of one kind gain under a percent. */
     members: 10,
-    /** The most networks of one kind that are averaged. More gain under a percent. */
-    averages: 10,
     /** Below this many rows, wide networks lose to small ones with a tuned decay. */
     fewestRowsForAdam: 150,
     /** Passes over a table of 1,000 rows. Larger tables need fewer. */
     epochs: 300,
+    /** Adam's peak rate for a layer of 64 inputs, and its decoupled decay. The evidence cannot tune these. */
     rate: 0.01,
     decay: 0.05,
+    /** For the candidate that suits heavy noise. */
     dropout: 0.2,
     /** Soft steps for each input, on a table of 1,000 rows. */
     steps: 10,
@@ -118,7 +127,6 @@ export const policy = {
     fewestInputs: 16,
     /** In standard errors of a gradient over all rows, which is what an idle input's comes to by chance. */
     lasso: 0.3,
-    rate: 0.04,
     /** Fewer inputs must lower the held-out loss by this share. */
     gain: 0.1,
   },

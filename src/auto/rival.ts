@@ -10,6 +10,7 @@ import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
 import type { Encoding } from '../data/encoding.ts';
 import { weightedErrors } from '../data/measures.ts';
 import { norm } from '../linalg/vector.ts';
+import { EXACT } from '../training/newton/descend.ts';
 import { type Contest, type Judged, judged, opened, refitted } from './contest.ts';
 import { heldIn } from './depths.ts';
 import { policy } from './policy.ts';
@@ -36,7 +37,7 @@ function standingOf(leader: Judged, rival: Study, examples: Examples, outputs: F
       norm(weightedErrors(all.subarray(0, rows.length * data.outputs), subset(data, rows), false)),
   );
   // Where no network was asked for, a few rows do not overrule the evidence.
-  return (own / led) * (rival.hidden ? 1 : Math.exp(policy.judge.doubt / rows.length));
+  return (own / (led + Math.sqrt(EXACT))) * (rival.hidden ? 1 : Math.exp(policy.judge.doubt / rows.length));
 }
 
 /** The contest of the study with the learnt transforms, unless a candidate does better on the `plain` one. */
@@ -44,13 +45,9 @@ export async function betterContest(learnt: Study, plain: Study, examples: Examp
   const [leader, open] = [await judged(opened(learnt)), opened(plain)];
   const { ruling } = leader;
   if (!ruling) return refitted(leader);
-  const { network, kernel } = open.proposal;
-  const challengers = [
-    ...(network && (plain.hidden || network.suits?.(ruling.error)) ? [network] : []),
-    // The evidence is fooled by levels and runs.
-    ...(kernel && !plain.hidden && plain.splitter.factors.length > 1 ? [kernel] : []),
-  ];
-  await open.trials.extend(challengers, (own) => (own === kernel ? ruling.depth : 1));
+  const challengers = open.proposal.checks.filter(({ suits }) => suits?.(ruling.error) ?? true);
+  // Only a search is too slow to try on every fold.
+  await open.trials.extend(challengers, ({ wave }) => (wave > 0 || plain.hidden ? 1 : ruling.depth));
   const standings = challengers.map((own) => {
     const folds = open.trials.fitsOf(own).length;
     return standingOf(leader, plain, examples, open.trials.outputsOf(own, folds), folds);

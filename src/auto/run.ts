@@ -23,7 +23,7 @@ export class Run {
     readonly recipe: Recipe,
     readonly context: Context,
   ) {
-    this.effort = policy.budget.efforts[recipe.effort ?? 'normal'];
+    this.effort = { ...policy.budget.efforts, normal: 1 }[recipe.effort ?? 'normal'];
     this.random = new Random(recipe.seed ?? 0);
   }
 

@@ -39,7 +39,7 @@ function recipeFor({ inputs, outputs }: Dataset, rows: number): JobRecipe {
   const batch = Math.min(64, Math.ceil(rows / 8));
   const epochs = Math.min(EPOCHS.most, Math.max(EPOCHS.fewest, (1000 * batch) / rows));
   const [lasso, work] = [policy.screen.lasso * Math.sqrt(batch / rows), epochs * epochWork(network, rows)];
-  return { solver: 'adam', network, epochs, batch, rate: policy.screen.rate, lasso, work };
+  return { solver: 'adam', network, epochs, batch, rate: 4 * policy.ensemble.rate, lasso, work };
 }
 
 /** For each input, the squared size of the paths from it to the second layer. */

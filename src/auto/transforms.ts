@@ -64,7 +64,7 @@ export function transformOf({ start, span, warp }: Warpable, power: number, logS
 }
 
 /**
- * Moves each power to a simple one, and each origin to zero, where the evidence hardly minds. The other settings make
+ * Moves each power to a simple one, and each origin to zero, where that is within a standard error. The other settings make
  * up for each move, as they do when a weight is pruned.
  */
 export function simplified(
@@ -85,7 +85,7 @@ export function simplified(
     while (open.size > 0) {
       const statistics = surgeon.statistics();
       const [weakest] = [...open].sort((a, b) => statistics[a] - statistics[b]);
-      if (!(statistics[weakest] < policy.kernel.snap)) break;
+      if (!(statistics[weakest] < 1)) break;
       surgeon.remove(weakest);
       open.delete(weakest);
     }

@@ -111,3 +111,16 @@ test('a model that cannot be trained on is fitted anew, or refused in mini-batch
     await expect(fit(lowered, { ...one, from, epochs: 2 })).rejects.toThrow(/trains one ordinary network/);
   }
 });
+
+test('a line stays a line, and a quadratic a quadratic, whatever transforms the evidence finds', async () => {
+  const line = await fit(
+    withTarget(scattered(80, 'a'), ({ a }) => 2 * a + 1),
+    quick,
+  );
+  expect([line.summary.networks, line.summary.transforms]).toEqual([['1-1'], {}]);
+  const { summary } = await fit(
+    withTarget(scattered(40, 'ab'), ({ a, b }) => 1 + a * b + 3 * a * a),
+    quick,
+  );
+  expect([summary.stop, summary.transforms]).toEqual(['exact', {}]);
+});

@@ -46,7 +46,7 @@ export function candidateOf(study: Study, traits: Traits, recipe: JobRecipe, ave
     async refit(share) {
       const affordable = (study.work - study.account.spent) / recipe.work;
       const count = averages
-        ? Math.max(1, Math.round(share * Math.min(policy.ensemble.averages, Math.max(2, affordable))))
+        ? Math.max(1, Math.round(share * Math.min(policy.ensemble.members, Math.max(2, affordable))))
         : 1;
       const fits = await Promise.all(Array.from({ length: count }, () => study.fit(recipe, random.seed())));
       study.run.record(fits[0]?.history?.map((point, at) => (at === 0 ? { ...point, event: 'restart' } : point)) ?? []);

@@ -10,8 +10,6 @@ import { type Candidate, candidateOf } from './candidate.ts';
 import type { AdamRecipe, JobRecipe } from './job.ts';
 import { placeKnots } from './knots.ts';
 
-/** Below this share of a constant's error the data is clean, and averaging gains nothing. */
-const CLEAN = 0.004;
 const SMALL_WIDTHS = [24, 16, 12, 8, 6, 4, 3];
 const WIDE_LAYERS = [384, 256, 192, 128, 96]
   .map((width) => [width, width, width])
@@ -19,7 +17,8 @@ const WIDE_LAYERS = [384, 256, 192, 128, 96]
 /** Each thread holds the soft steps' values for every row, in float32. */
 const MOST = { knots: 320, knotValues: 5e7 };
 
-const traits = (name: string) => ({ name, wave: 2, suits: (error: number) => error > CLEAN });
+/** On clean data, averaging gains nothing. */
+const traits = (name: string) => ({ name, wave: 2, suits: (error: number) => error > policy.search.nearlyClean / 4 });
 
 /** Small tables get many small members. Large ones gain more from a few large ones. */
 function memberWork({ data, work, run }: Study): number {

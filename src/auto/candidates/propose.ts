@@ -12,6 +12,7 @@ import type { Fold } from '../../data/split/splitter.ts';
 import { outputsOf } from '../../engine/predict/predictor.ts';
 import { dot, scaled } from '../../linalg/vector.ts';
 import { weightCount } from '../../network/network.ts';
+import { CLOSE_ENOUGH } from '../../training/newton/descend.ts';
 import { canSearch, SLACK, workFor } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
@@ -21,8 +22,6 @@ import { type KernelCandidate, kernelCandidates } from './kernels.ts';
 import { constantCandidate, linearCandidate, polynomialCandidates } from './polynomials.ts';
 import { growingShapes, largestShapes, type Shapes, searchedCandidate, searchWork } from './searched.ts';
 
-/** Errors as shares of a constant's: seven digits need no more, and a large network repays only nearly clean data. */
-const ERRORS = { closeEnough: 1e-7, nearlyClean: 0.015, noisy: 0.06 };
 const POINTS_BETWEEN = 200;
 
 /** The rows, and as much weight again in a teacher's outputs between them. */
@@ -85,7 +84,11 @@ function forShape(study: Study, hidden: readonly number[], kernels: readonly Can
   if (!canSearch(data, shapes.networks[0], 0.6) && study.folds.length > 0)
     return [
       inBatches(),
-      searchedCandidate(study, { name: 'second-order steps', wave: 1, suits: (error) => error < ERRORS.noisy }, shapes),
+      searchedCandidate(
+        study,
+        { name: 'second-order steps', wave: 1, suits: (error) => error < 4 * policy.search.nearlyClean },
+        shapes,
+      ),
     ];
   const teacher = kernels.find(({ isDefault }) => isDefault);
   const isTiny = data.rows < 4 * policy.split.folds && teacher;
@@ -106,11 +109,15 @@ function forShape(study: Study, hidden: readonly number[], kernels: readonly Can
 /** Transforms suit some networks, and wreck the straight ridges that others would find. */
 const viewsOf = (study: Study) => [study, study.withoutTransforms() ?? []].flat();
 
-/** The evidence is fooled by levels and runs, so transforms that it learnt there must prove themselves. */
-function untransformedKernels(study: Study): Candidate[] {
-  const plain = study.splitter.factors.length > 1 ? study.withoutTransforms() : undefined;
-  return (plain ? kernelCandidates(plain) : []).filter(({ isDefault }) => isDefault);
-}
+/**
+ * Cheap candidates that check the learnt transforms. A polynomial may be exact without them, and the evidence for them
+ * is fooled by levels and runs.
+ */
+const checksOf = (
+  study: Study,
+  { linear, kernel }: Pick<Proposal, 'linear' | 'kernel'>,
+  polynomials: readonly Candidate[],
+) => [linear, ...polynomials, ...(kernel && study.splitter.factors.length > 1 ? [kernel] : [])];
 
 function searches(study: Study): Candidate[] {
   const shapes = growingShapes(study);
@@ -118,14 +125,14 @@ function searches(study: Study): Candidate[] {
   if (study.data.rows < 4 * policy.split.folds || !canSearch(study.data, shapes.networks[0], share / 8)) return [];
   const largest = largestShapes(study);
   const isLarger = !study.classifies && weightCount(largest.networks[0]) > 2 * weightCount(shapes.networks[1]);
-  const isOpen = (error: number) => error > ERRORS.closeEnough;
+  const isOpen = (error: number) => error ** 2 > CLOSE_ENOUGH;
   const grown = viewsOf(study).flatMap((view) => {
     const follows = searchedCandidate(view, { name: 'a network grown to size', wave: 1, suits: isOpen }, shapes);
     const traits = {
       name: 'a large network',
       wave: 2,
       follows,
-      suits: (error: number) => isOpen(error) && error < ERRORS.nearlyClean,
+      suits: (error: number) => isOpen(error) && error < policy.search.nearlyClean,
     };
     return isLarger ? [follows, searchedCandidate(view, traits, largest)] : follows;
   });
@@ -140,8 +147,8 @@ export interface Proposal {
   readonly linear: Candidate;
   /** It shapes the intervals, whatever is chosen. */
   readonly kernel?: KernelCandidate;
-  /** The first that searches for one network. */
-  readonly network?: Candidate;
+  /** Those that show soonest whether this study is better than one with transforms. */
+  readonly checks: readonly Candidate[];
 }
 
 export function propose(study: Study): Proposal {
@@ -150,15 +157,16 @@ export function propose(study: Study): Proposal {
   const common = { constant, linear, kernel: kernels.find(({ isDefault }) => isDefault) };
   if (hidden !== undefined) {
     const candidates = forShape(study, hidden, kernels);
-    return { ...common, candidates, network: candidates[0] };
+    return { ...common, candidates, checks: candidates.slice(0, 1) };
   }
-  if (study.folds.length === 0) return { ...common, candidates: [common.kernel ?? linear] };
+  if (study.folds.length === 0) return { ...common, candidates: [common.kernel ?? linear], checks: [] };
+  const [polynomials, searched, plain] = [polynomialCandidates(study), searches(study), study.withoutTransforms()];
+  const untransformed = plain ? propose(plain).checks.filter(({ wave }) => wave === 0) : [];
   // Whoever names an activation wants a network of it.
-  const bases = activation ? [] : [...polynomialCandidates(study), ...kernels, ...untransformedKernels(study)];
-  const searched = searches(study);
+  const bases = activation ? [] : [...polynomials, ...kernels, ...untransformed];
   return {
     ...common,
-    network: searched[0],
     candidates: [constant, linear, ...bases, ...searched, ...ensembleCandidates(study)],
+    checks: [...(activation ? [linear] : checksOf(study, common, polynomials)), ...searched.slice(0, 1)],
   };
 }

@@ -1,17 +1,12 @@
 /** One thread's share of a round of the search: change the network, descend, and keep the result if it is better. */
-
-import { largest } from '../../core/arrays.ts';
 import { Random } from '../../core/random.ts';
 import type { Task } from '../../engine/threads/task.ts';
 import type { Member, Network } from '../../network/network.ts';
 import { hiddenSizes, memberOf, unitsOf } from '../../network/units.ts';
-import { decayed } from '../../optimize/decayed.ts';
-import { levenbergMarquardt } from '../../optimize/levenberg-marquardt.ts';
 import {
   CLOSE_ENOUGH,
   type Descended,
   Descender,
-  decayOf,
   EXACT,
   freshStart,
   givenStart,
@@ -62,26 +57,10 @@ function soften(member: Member, random: Random): Member {
   return memberOf(member.network, layers);
 }
 
-/** Gui's gradual deconvexification, from the best network or a new one: the tilt starts high and falls. */
-async function deconvexified(descender: Descender, best: Descended, random: Random): Promise<Member> {
-  const { problem } = descender;
-  const start = random.uniform() < 0.5 ? best : freshStart(best.network, random, problem.data.rows);
-  let { weights } = start;
-  for (const tilt of [100, 30, 10, 3, 1]) {
-    const lambda = tilt / largest(descender.objectiveOf(start).losses(weights));
-    const objective = decayed(descender.objectiveOf(start, lambda), decayOf(start, problem));
-    const outcome = await descender.settle(objective, weights, 5, levenbergMarquardt());
-    descender.work += (outcome.steps + 1) * newtonWork(start.network, problem.data);
-    weights = outcome.weights;
-  }
-  return { network: start.network, weights };
-}
-
 /** The next start to descend from. */
-async function propose(descender: Descender, best: Descended, dearestStep: number, random: Random) {
+function propose(descender: Descender, best: Descended, dearestStep: number, random: Random) {
   const { data } = descender.problem;
   const sizes = hiddenSizes(best.network);
-  if (policy.search.tilts > 0 && random.uniform() < policy.search.tilts) return deconvexified(descender, best, random);
   // Below the last hidden layer a unit cannot be aimed well, so blind changes pay more often there.
   const draw = random.uniform() * (sizes.length > 1 ? 1 : 5);
   const { restarts, softening } = policy.search;
@@ -116,7 +95,7 @@ export const chainTask: Task<ChainInput, ChainOutput> = {
     let { best, trial } = chain;
     do {
       const unfinished = best?.settled === false ? best : trial;
-      const changed = best && !unfinished ? await propose(descender, best, dearestStep, random) : undefined;
+      const changed = best && !unfinished ? propose(descender, best, dearestStep, random) : undefined;
       const given = chain.start && givenStart(chain.network, chain.start);
       const start = unfinished ?? (best ? changed && { ...changed, decay: best.decay } : given);
       const plan = {

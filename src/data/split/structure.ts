@@ -1,4 +1,5 @@
 /** Finds how a table was laid out, and so in which ways a new row will differ from its rows. */
+import { policy } from '../../auto/policy.ts';
 import { indices, pick } from '../../core/arrays.ts';
 import { distinctRows, firstsOf, meansOf, type Partition } from '../distinct.ts';
 import type { Examples } from '../encode.ts';
@@ -31,8 +32,6 @@ export interface Structure {
 export const FEWEST_PIECES = 4;
 /** Beyond these sizes no pattern in the rows is looked for, other than exact levels and runs. */
 const MOST = { inputs: 64, valuesToCluster: 2e5 };
-/** Readings of one set-point leave at most this share of any column's spread among them. */
-const SCATTER = 0.1;
 
 const through = (outer: Partition, inner: Partition): Partition => ({
   of: inner.of.map((part) => outer.of[part]),
@@ -106,7 +105,9 @@ export function findStructure(encoding: Encoding, examples: Examples): Structure
   const areReadings = (parts: Partition) =>
     parts.count < plain.settings.count &&
     parts.count > 1 &&
-    [...varying.map((at) => inputs[at]), ...targets].every((values) => scatterIn(values, parts) <= SCATTER);
+    [...varying.map((at) => inputs[at]), ...targets].every(
+      (values) => scatterIn(values, parts) <= policy.split.scatter,
+    );
   const isDesigned = setPoints.length > 0 || !found.includes(undefined);
   const readings = regresses ? [...(isDesigned ? [cellsOf(setPoints)] : []), settings].find(areReadings) : undefined;
   return {

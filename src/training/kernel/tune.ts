@@ -1,6 +1,5 @@
 /** Tunes a layer of kernel units by the evidence, with damped Newton steps. */
 
-import { policy } from '../../auto/policy.ts';
 import { indices, largest, sum } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
 import type { Task } from '../../engine/threads/task.ts';
@@ -25,6 +24,8 @@ export interface Tuned {
   readonly work: number;
 }
 
+/** Two steps that gain less log evidence than this have found nothing that the rows could tell apart. */
+const STALL = 0.2;
 const MOST_REJECTIONS = 6;
 /** No step moves a setting by more than this many deviations of its prior. */
 const LONGEST_STEP = 1.5;
@@ -95,7 +96,7 @@ export async function tune(
   if (!first || !last)
     return { settings: start, value: Infinity, free, curvature: zeros(free.length, free.length), leftOut: [], work: 0 };
   const hasStalled: StopRule = (values) =>
-    values[values.length - 3] - values[values.length - 1] < 2 * policy.kernel.stall
+    values[values.length - 3] - values[values.length - 1] < STALL
       ? { code: 'converged', message: 'the evidence has settled.' }
       : undefined;
   const { weights: settings, value } = await minimise({
