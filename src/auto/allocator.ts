@@ -28,8 +28,12 @@ export async function allocate(
     const leads = candidates.map(({ follows }) => (follows && standings?.get(follows)) ?? Infinity);
     const isNear = (lead?: Candidate) =>
       !lead || (standings?.get(lead) ?? Infinity) <= Math.min(policy.absurd, ...leads);
+    const defaultStanding = [...(standings ?? [])].find(([{ isDefault }]) => isDefault)?.[1];
     const entering = candidates.filter(
-      (own) => own.wave === wave && (error === undefined || (own.suits?.(error) ?? true)) && isNear(own.follows),
+      (own) =>
+        own.wave === wave &&
+        (error === undefined || (own.suits?.(error, defaultStanding) ?? true)) &&
+        isNear(own.follows),
     );
     await trials.extend([...entering, constant, linear], (own) =>
       own === constant || (wave === 0 && isCheap(own)) ? wanted : 1,

@@ -25,5 +25,11 @@ export const searchStepWork = (network: Network, { rows, outputs }: Omit<TableSi
 export const canSearch = (table: TableSize, network: Network, share: number): boolean =>
   policy.newton.steps * searchStepWork(network, table) <= share * workFor(table);
 
+/** On a long table, kernel units know only some of the rows and every candidate is expensive. */
+export const isLong = ({ rows }: Pick<Dataset, 'rows'>): boolean => rows >= policy.newton.sampleRows;
+
+/** Whether an error, as a share of a constant's, is too large for a close fit to be within reach. */
+export const isNoisy = (error: number): boolean => error > 4 * policy.search.nearlyClean;
+
 /** What was asked for by name gets second-order steps even at this many times the budget. */
 export const SLACK = 4;

@@ -7,8 +7,10 @@ import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
 import type { Encoding, NumberTarget } from '../data/encoding.ts';
 import { type FeatureSpan, featureSpans } from '../data/spans.ts';
 import { FEWEST_PIECES } from '../data/split/structure.ts';
+import { norm } from '../linalg/vector.ts';
 import type { ProfileName } from '../network/profiles.ts';
 import { kernelProblem } from '../training/kernel/columns.ts';
+import { Posterior } from '../training/kernel/evidence.ts';
 import {
   type KernelProblem,
   LOG_SHIFT,
@@ -109,7 +111,7 @@ export class PilotStudy {
   }
 
   /** The columns whose transforms may be learnt, for each span and each target. */
-  private warpables(problem: KernelProblem) {
+  private warpables(problem: KernelProblem, bendsTargets: boolean) {
     const { encoding } = this.given;
     const { inputs, output } = encoding;
     const byInput = this.spans.map(({ input, marksGaps }) => {
@@ -121,6 +123,7 @@ export class PilotStudy {
       );
     });
     const isWhole =
+      bendsTargets &&
       output.task === 'regress' &&
       output.targets.length === problem.targets.length &&
       output.targets.length <= MOST_APART;
@@ -144,12 +147,12 @@ export class PilotStudy {
     return { encoding: this.given.encoding, profile: problem.profile, tuning: tuningOf(problem, tuned.settings) };
   }
 
-  async learn(plain: Plain): Promise<Pilot> {
+  async learn(plain: Plain, bendsTargets = true): Promise<Pilot> {
     const { encoding, examples } = this.given;
     const kept = this.unchanged(plain);
     if (this.run.recipe.transform === 'none' || this.sample.length < FEWEST_TO_COMPARE) return kept;
     const base = this.problemOn(this.rows).problem;
-    const { byInput, byTarget } = this.warpables(base);
+    const { byInput, byTarget } = this.warpables(base, bendsTargets);
     if (![...byInput, ...byTarget].some(Boolean)) return kept;
     const relative = this.run.recipe.relative && byTarget[0] ? base.noises[1] : base.noises[0];
     const whole = {
@@ -165,6 +168,10 @@ export class PilotStudy {
     const rough = { ...problem, profile: 'matern' } as const;
     const [{ tuned: rougher }] = await this.best([{ problem: rough, start: tuned.settings }]);
     if (rougher.value < tuned.value) [problem, tuned] = [rough, rougher];
+    // Under heavy noise a target's transform only reshapes that noise, and the fit would then miss its mean.
+    const { targets } = new Posterior(problem, tuned.settings);
+    const isMostlyNoise = tuned.leftOut.every((misses, j) => norm(misses) > norm(targets[j]) / policy.judge.outclassed);
+    if (isMostlyNoise && byTarget.some(Boolean) && !this.run.recipe.relative) return this.learn(plain, false);
     const gain = (this.valueOf(problem, straight) - tuned.value) / this.sample.length / problem.targets.length;
     if (!(gain > policy.kernel.transformGain)) return kept;
     if (this.sample.length < this.rows.rows)

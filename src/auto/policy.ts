@@ -52,8 +52,8 @@ export const policy = {
     doubt: 6,
     /** A candidate with this many times the leader's error gets no more work. */
     outclassed: 2,
-    /** Squared errors at known settings count up to this many times those at new ones. More could favour a staircase. */
-    mostKnownWeight: 100,
+    /** In a good model, squared errors at known settings count up to this many times. More could favour a staircase. */
+    knownWeight: 10,
   },
   account: {
     /** Errors shrink less with more rows than the kernel's variance says, by this power. */

@@ -3,6 +3,7 @@
 import { Random } from '../core/random.ts';
 import type { Stop } from '../core/stop.ts';
 import type { Predictive } from '../model/lower.ts';
+import type { Member } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import type { Context, TracePoint } from '../training/trainer.ts';
 import { type Fit, fitTask, type Job } from './candidates/job.ts';
@@ -14,6 +15,8 @@ export class Run {
   readonly random: Random;
   /** The work planned, which moves only the progress bar, and that done. */
   planned = 1;
+  /** For each part of a model whose targets are fitted apart, the best so far. */
+  readonly parts = new Map<Member['mix'], Member>();
   private spent = 0;
   private shown = 0;
   private waiting: { job: Job; done(fit: Fit | undefined): void; fail(error: unknown): void }[] = [];

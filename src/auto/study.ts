@@ -123,11 +123,15 @@ export class Study implements StudyPlan {
     this.run.report(stage, work);
   }
 
-  /** Offers the best so far to whoever watches, if it is a model of all targets. */
+  /** Offers the best so far to whoever watches. Targets whose turn has not come are at their means. */
   show(stage: string, best: Member & { loss?: number }): void {
-    const snapshot = this.mix
-      ? undefined
-      : { encoding: this.encoding, members: [{ ...this.member(best), ...(best.plain && { plain: best.plain }) }] };
-    this.run.report(stage, 0, { snapshot, loss: best.loss });
+    const { run, mix, encoding } = this;
+    const own = { ...this.member(best), ...(best.plain && { plain: best.plain }) };
+    if (mix) run.parts.set(mix, own);
+    const parts = [...run.parts].map(([counts = [], member]) => ({
+      ...member,
+      mix: counts.map((row) => row.map((count) => count * run.parts.size)),
+    }));
+    run.report(stage, 0, { snapshot: { encoding, members: mix ? parts : [own] }, loss: best.loss });
   }
 }

@@ -73,6 +73,7 @@ async function byComponents(whole: Study, components: readonly Component[]): Pro
 
 export async function contestsOf(study: Study): Promise<Contest[]> {
   const { data, classifies, goal } = study;
+  study.run.parts.clear();
   if (classifies || data.outputs === 1 || study.hidden) return [await contest(study)];
   if (data.outputs <= MOST_APART) return apart(study);
   const components = goal.blends && componentsOf(data);

@@ -72,10 +72,10 @@ export class Trials {
     const weights = factors.map((_, factor) => Number(factor < known && isOpen(factor)));
     const whole = sum(weights.map((weight, factor) => weight * best[factor]));
     const isSaid = factors.some(({ kind }) => kind === 'groups');
-    return weights.with(
-      known,
-      whole === 0 ? 1 : isSaid ? 0 : Math.min(policy.judge.mostKnownWeight, whole / (best[known] || whole)),
-    );
+    // The worse that new settings can be predicted, the more a model is of use only at known ones.
+    const poorness = sum(best.slice(0, known).map((own, factor) => own / constant[factor] || 0));
+    const most = Math.max(policy.judge.knownWeight, policy.absurd ** 4 * poorness);
+    return weights.with(known, whole === 0 ? 1 : isSaid ? 0 : Math.min(most, whole / (best[known] || whole)));
   }
 
   /** Among those of the candidates that have been through `depth` folds. */

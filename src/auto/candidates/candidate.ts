@@ -17,8 +17,8 @@ export interface Candidate {
   readonly isSmooth?: boolean;
   /** Whether it is chosen unless the held-out rows show otherwise. */
   readonly isDefault?: boolean;
-  /** Whether it is worth trying, given the least error so far as a share of a constant's. */
-  suits?(error: number): boolean;
+  /** Whether it is worth trying, given the least error so far as a share of a constant's, and the default's over that. */
+  suits?(error: number, defaultStanding?: number): boolean;
   /** It is tried only if this one, which is cheaper and like it, has come near the leader. */
   readonly follows?: Candidate;
   /** A fit to the fold's rest, with its outputs for the held rows. Nothing if it failed, or was interrupted. */
@@ -46,7 +46,10 @@ export function candidateOf(study: Study, traits: Traits, recipe: JobRecipe, ave
     async refit(share) {
       const affordable = (study.work - study.account.spent) / recipe.work;
       const count = averages
-        ? Math.max(1, Math.round(share * Math.min(policy.ensemble.members, Math.max(2, affordable))))
+        ? Math.max(
+            1,
+            Math.round(share * Math.min(policy.ensemble.members, Math.max(policy.ensemble.members / 2, affordable))),
+          )
         : 1;
       const fits = await Promise.all(Array.from({ length: count }, () => study.fit(recipe, random.seed())));
       study.run.record(fits[0]?.history?.map((point, at) => (at === 0 ? { ...point, event: 'restart' } : point)) ?? []);

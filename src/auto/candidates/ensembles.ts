@@ -3,7 +3,7 @@
 import type { ActivationName } from '../../network/activations.ts';
 import { denseNetwork, type Network, weightCount } from '../../network/network.ts';
 import { epochWork, newtonWork } from '../../training/newton/work.ts';
-import { searchRows } from '../budget.ts';
+import { isLong, searchRows } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 import { type Candidate, candidateOf } from './candidate.ts';
@@ -22,7 +22,7 @@ const traits = (name: string) => ({ name, wave: 2, suits: (error: number) => err
 
 /** Small tables get many small members. Large ones gain more from a few large ones. */
 function memberWork({ data, work, run }: Study): number {
-  const members = policy.ensemble.members * (data.rows < policy.newton.sampleRows ? 3 : 1);
+  const members = policy.ensemble.members * (isLong(data) ? 1 : 3);
   return work / Math.sqrt(Math.max(run.effort, 0.5)) / members;
 }
 
@@ -77,7 +77,7 @@ export function ensembleCandidates(study: Study): Candidate[] {
   const { rows } = study.data;
   const { fewestRowsForAdam, steps, dropout } = policy.ensemble;
   const small = [
-    ...(rows < policy.newton.sampleRows
+    ...(!isLong(study.data)
       ? smallNetworks(study.withoutTransforms() ?? study, 'small tanh networks', (width) => [width], 'tanh')
       : []),
     ...smallNetworks(
@@ -89,15 +89,13 @@ export function ensembleCandidates(study: Study): Candidate[] {
   ];
   if (small.length > 0 && rows < fewestRowsForAdam) return small;
   const wide = [
-    wideNetworks(study, 'wide networks', 0),
+    { ...wideNetworks(study, 'wide networks', 0), wave: isLong(study.data) ? 1 : 2 },
     wideNetworks(study, 'wide networks', steps * Math.sqrt(Math.max(1, rows / 1000))),
     wideNetworks(
       study,
       'wide networks with dropout',
       steps,
-      rows < policy.newton.sampleRows
-        ? { dropout: [dropout / 2, 1.5 * dropout], share: 0.4 }
-        : { dropout: [0, dropout * 0.75] },
+      !isLong(study.data) ? { dropout: [dropout / 2, 1.5 * dropout], share: 0.4 } : { dropout: [0, dropout * 0.75] },
     ),
   ];
   return [...small, ...wide.filter(({ name }, at) => wide.findIndex((own) => own.name === name) === at)];

@@ -5,6 +5,7 @@ import { type ProfileName, profileNames } from '../../network/profiles.ts';
 import type { Tuning } from '../../training/kernel/problem.ts';
 import { solvingWork } from '../../training/kernel/solve.ts';
 import { tuningWork } from '../../training/kernel/tune.ts';
+import { isLong, isNoisy } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 import type { Candidate } from './candidate.ts';
@@ -76,16 +77,21 @@ function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<
     );
     return tuned;
   }
+  function suits(error: number, defaultStanding = 1): boolean {
+    // Under much noise the smooth profiles fit alike, and on a long table no profile makes up for a network's lead.
+    if (profile !== 'exponential' && isNoisy(error) && rows > policy.split.enoughRows) return false;
+    return error > LEAST_ERROR[profile] && (!isLong(study.data) || defaultStanding < 1 + policy.screen.gain);
+  }
   const fit = async (fold?: Fold) =>
     study.fit({ ...common, starts: [await tuning()], steps: fold ? steps : 0, centres, work }, 0, fold);
   return {
     name: `${NAMES[profile]} kernel units`,
     profile,
-    wave: isDefault ? 0 : 1,
+    wave: isDefault ? 0 : isLong(study.data) ? 2 : 1,
     work,
     isDefault,
     isSmooth: profile !== 'exponential',
-    suits: (error) => error > LEAST_ERROR[profile],
+    suits,
     tuning,
     trial: fit,
     refit: async () => [(await fit())?.member ?? []].flat(),

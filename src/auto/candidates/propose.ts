@@ -13,7 +13,7 @@ import { outputsOf } from '../../engine/predict/predictor.ts';
 import { dot, scaled } from '../../linalg/vector.ts';
 import { weightCount } from '../../network/network.ts';
 import { CLOSE_ENOUGH } from '../../training/newton/descend.ts';
-import { canSearch, SLACK, workFor } from '../budget.ts';
+import { canSearch, isNoisy, SLACK, workFor } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 import { type Candidate, candidateOf } from './candidate.ts';
@@ -84,11 +84,7 @@ function forShape(study: Study, hidden: readonly number[], kernels: readonly Can
   if (!canSearch(data, shapes.networks[0], 0.6) && study.folds.length > 0)
     return [
       inBatches(),
-      searchedCandidate(
-        study,
-        { name: 'second-order steps', wave: 1, suits: (error) => error < 4 * policy.search.nearlyClean },
-        shapes,
-      ),
+      searchedCandidate(study, { name: 'second-order steps', wave: 1, suits: (error) => !isNoisy(error) }, shapes),
     ];
   const teacher = kernels.find(({ isDefault }) => isDefault);
   const isTiny = data.rows < 4 * policy.split.folds && teacher;
@@ -127,7 +123,10 @@ function searches(study: Study): Candidate[] {
   const isLarger = !study.classifies && weightCount(largest.networks[0]) > 2 * weightCount(shapes.networks[1]);
   const isOpen = (error: number) => error ** 2 > CLOSE_ENOUGH;
   const grown = viewsOf(study).flatMap((view) => {
-    const follows = searchedCandidate(view, { name: 'a network grown to size', wave: 1, suits: isOpen }, shapes);
+    // Only a close fit gains from being tried in two ways.
+    const suits = (error: number) =>
+      isOpen(error) && (view === study || !isNoisy(error) || study.splitter.factors.length > 1);
+    const follows = searchedCandidate(view, { name: 'a network grown to size', wave: 1, suits }, shapes);
     const traits = {
       name: 'a large network',
       wave: 2,
