@@ -3,7 +3,7 @@ import { indices } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
 import { figure, listed, quoted } from '../core/words.ts';
-import { featuresOf, outputWidth } from '../data/encoding.ts';
+import { featuresOf, hasLabels, outputWidth } from '../data/encoding.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import type { ModelData } from '../model/model.ts';
 import type { OptimizeOptions } from '../options/surrogate.ts';
@@ -190,7 +190,7 @@ export function optimum(model: ModelData, options: OptimizeOptions): Optimum {
   const request = new Request(model, options);
   const [{ space, names, aim, equalities }, { encoding, uncertainty }] = [request, model];
   const { count = aim ? 1 : 10, interval: level = 0.95, extrapolate } = options;
-  const intervals = uncertainty || options.interval ? new Intervals(model) : undefined;
+  const intervals = (uncertainty && !hasLabels(encoding)) || options.interval ? new Intervals(model) : undefined;
   const [support, notes] = [supportOf(model), [] as string[]];
   const found = solve(request, extrapolate ? undefined : support, count, notes);
   const isFamily = !aim && space.continuous.length > equalities;

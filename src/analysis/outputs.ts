@@ -1,11 +1,10 @@
 /** A model's outputs as a search sees them: by name, and on a scale where a spread of the target is about 1. */
 
-import { sum } from '../core/arrays.ts';
 import { functionOf } from '../core/formula.ts';
-import { type Encoding, RAW, scaledValue } from '../data/encoding.ts';
+import { type Encoding, hasLabels, RAW, scaledValue } from '../data/encoding.ts';
 import { finderOf } from '../data/names.ts';
 import type { Predictive } from '../model/lower.ts';
-import { multiplyAdds } from '../network/network.ts';
+import { predictionWorkOf } from '../network/network.ts';
 import { positionOf } from './requests.ts';
 
 /** The targets, or a classifier's probabilities as `predict` names them. */
@@ -15,6 +14,7 @@ export const outputNames = ({ output }: Encoding): string[] =>
 /** A probability may be named with its p_ or without. */
 export function outputAt(encoding: Encoding, flag: string, name: string): number {
   const [{ output }, names] = [encoding, outputNames(encoding)];
+  if (hasLabels(encoding) && !names.includes(name)) return positionOf(flag, name.replace(/^p_/, ''), names, 'target');
   if (output.task === 'regress') return positionOf(flag, name, names, 'target');
   return finderOf(output.classes)(name)[0] ?? positionOf(flag, name, names, "class's probability");
 }
@@ -34,7 +34,6 @@ export function measureOf({ output }: Encoding, at: number): (value: number) => 
   return (value) => sign * scaled(value);
 }
 
-/** One prediction, in multiply-adds. A kernel unit takes an exponential for each input. */
+/** One prediction with its scaling, in multiply-adds. */
 export const predictionWork = ({ encoding, members }: Predictive): number =>
-  300 * encoding.inputs.length +
-  sum(members.map(({ network }) => multiplyAdds(network) * (network.basis?.kind === 'kernel' ? 15 : 3)));
+  300 * encoding.inputs.length + predictionWorkOf(members);

@@ -1,9 +1,13 @@
 import { auto } from '../auto/auto.ts';
+import { constrained, withTrends } from '../auto/constraints/constraints.ts';
 import { goalOf } from '../auto/goals/goal.ts';
+import { wantsLarge } from '../auto/large/auto.ts';
+import { sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { Monitor, type Progress } from '../core/monitor.ts';
-import { type Encoding, features, outputWidth } from '../data/encoding.ts';
-import { prepare } from '../data/prepare.ts';
+import { counted, listed } from '../core/words.ts';
+import { type Encoding, features, hasLabels, outputWidth } from '../data/encoding.ts';
+import { type Prepared, prepare } from '../data/prepare.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
 import type { Checkpoint } from '../engine/threads/journal.ts';
 import { kernelsOf, type Platform } from '../engine/threads/platform.ts';
@@ -14,6 +18,7 @@ import { type FitSettings, fitOptions, type Recipe } from '../options/fit.ts';
 import { checkOptions } from '../options/option.ts';
 import { checkMethodOptions } from '../options/papers.ts';
 import { paperMethod } from '../training/papers/method.ts';
+import { obstacleTo } from '../training/start.ts';
 import { checkHooks } from './arguments.ts';
 import type { Model } from './model.ts';
 import { type FitResult, resultOf } from './result.ts';
@@ -36,6 +41,37 @@ function checkSize(encoding: Encoding, { hidden }: Recipe): void {
   if (problem) throw new InputError(`--hidden ${hidden} is too large: ${problem}. Use fewer units.`);
 }
 
+function checkLabels(encoding: Encoding, { tolerance, goal = 'average', loss }: Recipe): void {
+  const flag =
+    tolerance !== undefined ? '--tolerance' : goal !== 'average' ? `--goal ${goal}` : loss && `--loss ${loss}`;
+  if (flag && hasLabels(encoding))
+    throw new InputError(`${flag} does not apply to several yes/no targets. Leave it out.`);
+}
+
+/** Only kernel units learn from slopes, and whatever they teach. */
+function slopeNotes(prepared: Prepared, recipe: Recipe, keepsNetworks: boolean): string[] {
+  const { slopes, targets } = prepared.examples;
+  if (!slopes) return [];
+  const names = listed(
+    slopes.map(({ name }) => name),
+    6,
+  );
+  const obstacle = [
+    (recipe.method ?? 'auto') !== 'auto' && `--method ${recipe.method}`,
+    keepsNetworks && '--from a network',
+    wantsLarge(prepared, recipe) && 'Training in mini-batches',
+    recipe.tolerance === undefined &&
+      recipe.hidden !== undefined &&
+      targets.length > 1 &&
+      '--hidden with several targets',
+    recipe.activation && recipe.hidden === undefined && '--activation without --hidden',
+  ].find(Boolean);
+  if (obstacle)
+    throw new InputError(`${obstacle} cannot use the slopes in ${names}. Leave it out, or add --ignore 'd*/d*'.`);
+  const count = sum(slopes.map(({ values }) => values.filter(Number.isFinite).length));
+  return [`Read ${counted(count, 'known slope')} from ${names}.`];
+}
+
 export async function fitOn(platform: Platform, rows: Rows, options: FitOptions = {}): Promise<FitResult> {
   const { onProgress, signal, from, checkpoint, ...settings } = checkHooks(options);
   const { maxTime, threads, ...given } = checkOptions(fitOptions, settings);
@@ -45,13 +81,14 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
   const monitor = new Monitor({ onProgress, signal: stopper.signal, maxTime });
 
   const { table, targets } = tableOfRows(rows);
-  const { recipe, notes } = from === undefined ? { recipe: given, notes: [] } : continued(from, table, given);
+  const { recipe, notes } =
+    from === undefined ? { recipe: given, notes: [] as string[] } : continued(from, table, given);
   const isAuto = (recipe.method ?? 'auto') === 'auto';
-  const prepared = prepare(
-    table,
-    { target: targets, ...recipe, screens: isAuto && goalOf(recipe).screens },
-    from?.data.encoding,
-  );
+  const columns = { target: targets, ...recipe, screens: isAuto && goalOf(recipe).screens };
+  const prepared = withTrends(prepare(table, columns, from?.data.encoding), recipe);
+  checkLabels(prepared.encoding, recipe);
+  const keepsNetworks = from !== undefined && !obstacleTo(from.data.members, prepared);
+  notes.push(...slopeNotes(prepared, recipe, keepsNetworks));
   checkSize(prepared.encoding, recipe);
   if (recipe.loss === 'cross-entropy' && prepared.encoding.output.task === 'regress')
     throw new InputError('--loss cross-entropy needs classes. Add --task classify, or choose another loss.');
@@ -64,7 +101,8 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);
   try {
-    const trained = await train(prepared, recipe, { monitor, pool, start });
+    const free = await train(prepared, recipe, { monitor, pool, start });
+    const trained = await constrained(prepared, free, recipe, monitor, keepsNetworks);
     const result = resultOf(prepared, { ...trained, notes: [...notes, ...trained.notes] }, recipe, platform);
     return { ...result, summary: withToleranceVerdict(result.summary, recipe.tolerance) };
   } finally {

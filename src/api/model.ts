@@ -1,7 +1,7 @@
 import { type RawJacobian, rawJacobian } from '../analysis/jacobian.ts';
 import { InputError } from '../core/errors.ts';
 import { listed } from '../core/words.ts';
-import { outputWidth, targetNames } from '../data/encoding.ts';
+import { outputWidth, targetNames, taskOf } from '../data/encoding.ts';
 import { type RawColumns, rawTargets, unseenCategories } from '../data/match.ts';
 import { measureErrors } from '../data/measures.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
@@ -60,9 +60,9 @@ export class Model {
   predictTable(rows: InputRows, options: PredictOptions = {}): PredictedColumn[] {
     const { interval, probabilities, flagRange } = checkOptions(predictOptions, options);
     const { encoding } = this.data;
-    if (probabilities && encoding.output.task === 'regress')
+    if (probabilities && taskOf(encoding) === 'regress')
       throw new InputError('Only a classifier has probabilities. Ask for an interval (--interval 0.95) instead.');
-    const knowsHoles = flagRange && this.data.uncertainty?.basis === 'kernel';
+    const knowsHoles = flagRange && taskOf(encoding) === 'regress' && this.data.uncertainty?.basis === 'kernel';
     if (interval || knowsHoles) this.#intervals ??= new Intervals(this.data);
     const inputs = this.#reader.read(rows);
     const values = this.#predictFinite(inputs);

@@ -1,6 +1,7 @@
 /** Predictions under their names, column by column or row by row. */
 import { argMax } from '../core/arrays.ts';
-import type { Encoding } from '../data/encoding.ts';
+import { type Encoding, hasLabels } from '../data/encoding.ts';
+import { labelFor } from '../data/labels.ts';
 import type { Ends } from '../uncertainty/intervals.ts';
 
 export type Prediction = Record<string, number | string>;
@@ -42,6 +43,11 @@ function mainColumns({ output }: Encoding, values: Float64Array, extras: Extras)
   const { ends } = extras;
   const { length: width } = output.targets;
   const centres = output.targets.map(({ name }, j) => ({ name, values: columnOf(values, width, j) }));
+  if (hasLabels({ output }))
+    return [
+      ...centres.map((own, j) => ({ ...own, values: own.values.map(labelFor), classes: output.targets[j].classes })),
+      ...(extras.probabilities ? centres.map((own) => ({ ...own, name: `p_${own.name}` })) : []),
+    ];
   if (!ends) return centres;
   const bounds = centres.flatMap(({ name }, j) =>
     Object.entries(ends).map(([end, own]) => ({ name: `${name}_${end}`, values: columnOf(own, width, j) })),

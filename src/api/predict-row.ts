@@ -1,5 +1,6 @@
 import { argMax } from '../core/arrays.ts';
-import { targetNames } from '../data/encoding.ts';
+import { hasLabels, targetNames } from '../data/encoding.ts';
+import { labelFor } from '../data/labels.ts';
 import { type RowPredictor, rowPredictor } from '../engine/predict/row.ts';
 import type { Predictive } from '../model/lower.ts';
 import type { InputReader, InputRow } from './predict-inputs.ts';
@@ -11,6 +12,7 @@ export class RowShortcut {
   private readonly blank: Prediction;
   private readonly names: readonly string[];
   private readonly classes?: readonly string[];
+  private readonly labels?: readonly (readonly string[] | undefined)[];
 
   constructor(
     model: Predictive,
@@ -21,17 +23,18 @@ export class RowShortcut {
     this.names = targetNames(model.encoding);
     this.blank = blankPrediction(this.names);
     this.classes = output.task === 'classify' ? output.classes : undefined;
+    if (output.task === 'regress' && hasLabels({ output })) this.labels = output.targets.map(({ classes }) => classes);
   }
 
   /** Gives nothing where the row or its result needs the checks of the long way. */
   predict(row: InputRow): Prediction | undefined {
-    const { predictor, names, classes } = this;
+    const { predictor, names, classes, labels } = this;
     if (!this.reader.readPlain(row, predictor.raw)) return undefined;
     const values = predictor.run();
     for (let j = 0; j < values.length; j++) if (!Number.isFinite(values[j])) return undefined;
     const prediction = { ...this.blank };
     if (classes) prediction[names[0]] = classes[argMax(values)];
-    else for (let j = 0; j < names.length; j++) prediction[names[j]] = values[j];
+    else for (let j = 0; j < names.length; j++) prediction[names[j]] = labels?.[j]?.[labelFor(values[j])] ?? values[j];
     return prediction;
   }
 }

@@ -1,3 +1,4 @@
+import { stillMonotone } from '../auto/constraints/pruned.ts';
 import { targetsOfMember } from '../auto/continued.ts';
 import { handedOn } from '../auto/distil.ts';
 import { goalOf } from '../auto/goals/goal.ts';
@@ -142,7 +143,8 @@ export async function pruneOn(
       tolerance === undefined || run.interruption ? pruned.stop : { code: 'tolerance-not-met' as const, message };
     return { members: await forWorst(run, pruned.members, rowsOf(examples)), stop };
   }
-  const pruned = await pruneForGoal().finally(() => run.context.pool.close());
+  const free = await pruneForGoal().finally(() => run.context.pool.close());
+  const pruned = await stillMonotone(model.data, free, examples, { recipe: { seed: settings.seed }, monitor });
   const { uncertainty } = handedOn({ ...model.data, notes: [], stop: pruned.stop }, pruned.members, examples);
   const result = resultOf(prepared, { encoding, ...pruned, notes: [], trace: [], uncertainty }, recipe, platform);
   const errors = measureErrors(

@@ -4,7 +4,7 @@ import { counted } from '../core/words.ts';
 import { describeCells } from '../data/absurd.ts';
 import { decoderOf } from '../data/decode.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
-import { describeTransforms, type Encoding, targetNames, viewOf } from '../data/encoding.ts';
+import { describeTransforms, type Encoding, hasLabels, targetNames, taskOf, viewOf } from '../data/encoding.ts';
 import { describeNumbers } from '../data/learn-encoding.ts';
 import { type Errors, measureErrors } from '../data/measures.ts';
 import type { Prepared } from '../data/prepare.ts';
@@ -92,7 +92,8 @@ function recallOf({ output }: Encoding, labels: ArrayLike<number>, probabilities
 const USEFUL = 0.95;
 
 function noBetterThan(baseline: Evaluation, errors: Evaluation, targets: readonly string[]): string[] {
-  const chief = ({ errorRate, rmse }: Evaluation, name: string) => errorRate ?? rmse[name];
+  const chief = ({ errorRate, errorRates, rmse }: Evaluation, name: string) =>
+    errorRates?.[name] ?? errorRate ?? rmse?.[name] ?? 0;
   return targets.filter((name) => chief(baseline, name) > 0 && chief(errors, name) >= USEFUL * chief(baseline, name));
 }
 
@@ -144,10 +145,12 @@ export function resultOf(prepared: Prepared, trained: Trained, recipe: Recipe, p
 
   const kernels = kernelsOf(platform);
   const provenance = { options: recipe, kernels, rows: examples.rows, stop, trainingErrors, heldOutErrors };
-  const uncertainty = trained.uncertainty ?? estimateUncertainty(examples, trained, recipe);
+  const uncertainty = hasLabels(encoding)
+    ? undefined
+    : (trained.uncertainty ?? estimateUncertainty(examples, trained, recipe));
   const training = evaluationOf(encoding, trainingErrors);
   const summary: Summary = {
-    task: encoding.output.task,
+    task: taskOf(encoding),
     rows: examples.rows,
     targets: targetNames(encoding),
     inputs: encoding.inputs.map(({ name }) => name),

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { listed } from '../core/words.ts';
-import { targetNames } from '../data/encoding.ts';
+import { targetNames, taskOf } from '../data/encoding.ts';
 import { targetColumns } from '../data/match.ts';
 import { folded } from '../data/names.ts';
 import { chooseTargets } from '../data/roles.ts';
@@ -32,7 +32,7 @@ function checkStart(from: Model, table: Table, recipe: Recipe): void {
     );
   const saved = targetColumns(table, encoding);
   const asked = recipe.target === undefined ? saved : chooseTargets(table, recipe);
-  const { task } = encoding.output;
+  const task = taskOf(encoding);
   if (
     asked.length !== saved.length ||
     asked.some((column) => !saved.includes(column)) ||
@@ -45,8 +45,8 @@ function checkStart(from: Model, table: Table, recipe: Recipe): void {
 
 /** The earlier fit's options that say which error counts. A tolerance bounds the worst one. */
 function aimOf(from: Model): Recipe {
-  const { goal, tolerance, loss, relative, weight } = from.data.provenance.options;
-  const aim = { goal: goal ?? (tolerance === undefined ? undefined : 'worst'), loss, relative, weight };
+  const { goal, tolerance, loss, relative, weight, min, max } = from.data.provenance.options;
+  const aim = { goal: goal ?? (tolerance === undefined ? undefined : 'worst'), loss, relative, weight, min, max };
   return checkOptions(recipeOptions, aim);
 }
 

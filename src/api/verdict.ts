@@ -19,7 +19,7 @@ const MOST_IN_WORDS = 3;
 
 /** The error that a target is judged by. */
 const chief = (errors: Evaluation | undefined, target: string) =>
-  errors?.errorRate ?? errors?.rmse?.[target] ?? Number.NaN;
+  errors?.errorRates?.[target] ?? errors?.errorRate ?? errors?.rmse?.[target] ?? Number.NaN;
 
 const judgedErrors = ({ heldOut, kept, training }: Summary) => heldOut ?? kept ?? training;
 
@@ -37,7 +37,7 @@ function comparison(summary: Summary, target: string): string {
   const [errors, { baseline, relative }] = [judgedErrors(summary), summary];
   const rows = summary.heldOut ? 'On rows that it has not seen' : 'On the rows that it was trained on';
   if (errors.errorRate !== undefined)
-    return `${rows}, the model gets ${named(target)} wrong in ${percent(errors.errorRate)} of cases, against ${percent(chief(baseline, target))} by ${baselineOf(summary)}.`;
+    return `${rows}, the model gets ${named(target)} wrong in ${percent(chief(errors, target))} of cases, against ${percent(chief(baseline, target))} by ${baselineOf(summary)}.`;
   const [typical, worst, usual] = [errors.rmse[target], errors.maxError[target], chief(baseline, target)].map((error) =>
     errorText(error, relative),
   );
@@ -129,8 +129,8 @@ function errorTable(summary: Summary, supplied?: Evaluation): Html {
   const show = (value = Number.NaN) => errorText(value, relative);
   if (training.errorRate !== undefined)
     return table(
-      ['Measured on', 'Classified wrongly'],
-      accounts.map(({ label, errors }) => [label, percent(chief(errors, targets[0]))]),
+      ['Measured on', ...(targets.length > 1 ? targets.map((name) => `Wrong in ${name}`) : ['Classified wrongly'])],
+      accounts.map(({ label, errors }) => [label, ...targets.map((name) => percent(chief(errors, name)))]),
     );
   if (targets.length === 1)
     return table(

@@ -6,6 +6,7 @@ import { absurdRows, FEWEST_TO_COMPARE, isSentinel, RARE } from '../data/absurd.
 import { type Dataset, withTarget } from '../data/dataset.ts';
 import { distinctRows } from '../data/distinct.ts';
 import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
+import { taskOf } from '../data/encoding.ts';
 import { nearestRows } from '../data/neighbours.ts';
 import { pointsOf } from '../data/spans.ts';
 import { unitsBetween } from '../engine/kernel/matrix.ts';
@@ -70,7 +71,7 @@ export async function absurdTargets(
 ): Promise<Int32Array> {
   const { encoding, examples } = sample;
   const none = new Int32Array();
-  if (encoding.output.task === 'classify') return none;
+  if (taskOf(encoding) === 'classify') return none;
   if (examples.targets.length > MOST_APART || examples.rows < 2 * FEWEST_TO_COMPARE) return none;
   const extremes =
     examples.rows > MOST_CHECKED

@@ -21,6 +21,7 @@ import { workFor } from './budget.ts';
 import { constantMember } from './candidates/job.ts';
 import { continued, withoutTransforms } from './continued.ts';
 import { type Goal, goalOf } from './goals/goal.ts';
+import { isLabelByLabel, labelByLabel } from './labels.ts';
 import { largeAuto, wantsLarge } from './large/auto.ts';
 import { fitWithout, type Outcome, renumbered } from './outcome.ts';
 import type { Pilot } from './pilot.ts';
@@ -51,6 +52,7 @@ async function narrowed(run: Run, sample: Sample, folds: readonly Fold[]): Promi
   const { encoding, examples } = sample;
   if (
     folds.length === 0 ||
+    examples.slopes ||
     run.recipe.hidden !== undefined ||
     featureSpans(encoding).length <= policy.screen.fewestInputs
   )
@@ -109,6 +111,7 @@ async function fitSample(run: Run, goal: Goal, given: Sample, screens = goal.scr
       spans: spansOf(sample),
       pilot: own,
       untransformed,
+      examples: sample.examples.slopes && sample.examples,
     });
   };
   const unchanged = first?.study.unchanged(first.plain);
@@ -119,7 +122,9 @@ async function fitSample(run: Run, goal: Goal, given: Sample, screens = goal.scr
   } else {
     const x = plainInputsOf(run, encoding, sample.examples);
     const study = studyOf(pilot, x && { x, pilot: unchanged });
-    outcome = await account(study, await contestsOf(study), sample.examples);
+    outcome = isLabelByLabel(study)
+      ? await labelByLabel(study, sample.examples)
+      : await account(study, await contestsOf(study), sample.examples);
   }
   const [read, all] = [encoding, given.encoding].map(({ inputs }) =>
     inputs.filter((input) => featuresOf(input).length > 0).map(({ name }) => name),

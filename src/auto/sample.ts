@@ -13,6 +13,17 @@ import type { Run } from './run.ts';
 import type { Sample } from './study.ts';
 import { withTransform } from './transforms.ts';
 
+function meansOfKnown(values: Float64Array, parts: Partition): Float64Array {
+  const known = meansOf(
+    values.map((value) => Number(!Number.isNaN(value))),
+    parts,
+  );
+  return meansOf(
+    values.map((value) => value || 0),
+    parts,
+  ).map((mean, part) => mean / known[part]);
+}
+
 /** One row for each part, at its mean and with its total weight. */
 export function mergedExamples(examples: Examples, parts: Partition): Examples {
   const { inputs, targets, weights } = examples;
@@ -23,6 +34,9 @@ export function mergedExamples(examples: Examples, parts: Partition): Examples {
     inputs: inputs.map(means),
     targets: targets.map(means),
     weights: weightsOf(parts, weights),
+    ...(examples.slopes && {
+      slopes: examples.slopes.map((own) => ({ ...own, values: meansOfKnown(own.values, parts) })),
+    }),
   };
 }
 
@@ -44,7 +58,7 @@ export function rescaled({ inputs, output }: Encoding, examples: Examples): Enco
   if (output.task === 'classify') return { inputs: numbers, output };
   const targets = output.targets
     .map(({ atLeast, ...target }, j) => own(target, examples.targets[j]))
-    .map((target) => (staysPositive(target) ? { ...target, atLeast: 0 } : target));
+    .map((target) => (staysPositive(target) || target.classes ? { ...target, atLeast: 0 } : target));
   return { inputs: numbers, output: { ...output, targets } };
 }
 

@@ -37,6 +37,8 @@ export interface StudyPlan extends Pick<Sample, 'encoding' | 'splitter'> {
   /** Whether `data` has those. */
   readonly plain?: true;
   readonly account?: { spent: number };
+  /** The rows in raw units, where they come with known slopes. */
+  readonly examples?: Examples;
 }
 
 export class Study implements StudyPlan {
@@ -51,6 +53,7 @@ export class Study implements StudyPlan {
   readonly mix;
   readonly untransformed;
   readonly plain;
+  readonly examples;
   readonly depths: Depths;
   readonly classifies: boolean;
   readonly loss: LossName;
@@ -72,6 +75,7 @@ export class Study implements StudyPlan {
     this.mix = plan.mix;
     this.untransformed = plan.untransformed;
     this.plain = plan.plain;
+    this.examples = plan.examples;
     this.account = plan.account ?? { spent: 0 };
     this.depths = depthsOf(plan);
     this.classifies = plan.encoding.output.task === 'classify';

@@ -75,7 +75,7 @@ export async function contestsOf(study: Study): Promise<Contest[]> {
   const { data, classifies, goal } = study;
   study.run.parts.clear();
   if (classifies || data.outputs === 1 || study.hidden) return [await contest(study)];
-  if (data.outputs <= MOST_APART) return apart(study);
+  if (data.outputs <= MOST_APART || study.examples) return apart(study);
   const components = goal.blends && componentsOf(data);
   return components ? byComponents(study, components) : [await contest(study)];
 }

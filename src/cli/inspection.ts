@@ -1,6 +1,7 @@
 /** A model's inspection in plain words. */
 import type { Inspection, Sobol } from '../api/inspect.ts';
 import { counted, describeNetworks, figure, listed, percent, quoted } from '../core/words.ts';
+import type { NumberInput, NumberTarget } from '../data/encoding.ts';
 import { errorLines, labelled } from './summary.ts';
 
 const MOST_INPUTS = 20;
@@ -10,6 +11,10 @@ const abridged = (lines: readonly string[]) =>
 
 const range = ({ name, min, max }: { name: string; min: number; max: number }) =>
   `${quoted(name)}: ${figure(min, 6)} to ${figure(max, 6)}`;
+
+const trend = (input: NumberInput) => (input.trend ? `, ${input.trend > 0 ? 'increasing' : 'decreasing'}` : '');
+const bounds = ({ atLeast, atMost }: NumberTarget) =>
+  (atLeast === undefined ? '' : `, at least ${atLeast}`) + (atMost === undefined ? '' : `, at most ${atMost}`);
 
 /** Text from a file, with its control characters made visible. */
 const visible = (text: string) => quoted(text).slice(1, -1);
@@ -34,10 +39,14 @@ export function inspectionLines(inspection: Inspection): string[] {
   const { inputs, output, options, heldOut, sensitivities = [], diagnoses = [], notes = [] } = inspection;
   const relative = options.relative === true;
   const inputLines = inputs.map((input) =>
-    input.kind === 'number' ? range(input) : `${quoted(input.name)}: ${listed(input.categories)}`,
+    input.kind === 'number' ? range(input) + trend(input) : `${quoted(input.name)}: ${listed(input.categories)}`,
   );
   const targetLines =
-    output.task === 'regress' ? output.targets.map(range) : [`${quoted(output.name)}: ${listed(output.classes)}`];
+    output.task === 'regress'
+      ? output.targets.map((own) =>
+          own.classes ? `${quoted(own.name)}: ${listed(own.classes)}` : range(own) + bounds(own),
+        )
+      : [`${quoted(output.name)}: ${listed(output.classes)}`];
   return [
     ...labelled('Network', [`${describeNetworks(inspection.networks)} (${counted(inspection.weights, 'weight')})`]),
     ...labelled('Inputs', abridged(inputLines)),

@@ -12,7 +12,13 @@ const MOST_TARGETS = 4;
 const MOST_LISTED = 20;
 
 export function errorLines(errors: Evaluation, relative = false): string[] {
-  if (errors.errorRate !== undefined) return [`${percent(errors.errorRate)} of rows wrong`];
+  const rates = Object.entries(errors.errorRates ?? {}).sort((a, b) => b[1] - a[1]);
+  const each = abridged(
+    rates.map(([name, rate]) => `${quoted(name)} ${percent(rate)}`),
+    MOST_TARGETS,
+  );
+  if (errors.errorRate !== undefined)
+    return [`${percent(errors.errorRate)} of ${each ? `labels wrong (${each})` : 'rows wrong'}`];
   const show = relative ? percent : figure;
   const line = (what: string, rmse: number, mae: number, worst: number) =>
     `${what}: RMSE ${show(rmse)}, mean error ${show(mae)}, worst ${show(worst)}`;

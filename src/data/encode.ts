@@ -4,6 +4,7 @@ import { type Formula, functionOf } from '../core/formula.ts';
 import type { Dataset } from './dataset.ts';
 import { type Encoding, features, outputWidth, RAW, scaledValue } from './encoding.ts';
 import type { RawColumns } from './match.ts';
+import type { KnownSlopes } from './slopes.ts';
 
 /** Labelled rows in raw units. */
 export interface Examples {
@@ -11,6 +12,7 @@ export interface Examples {
   readonly inputs: RawColumns;
   readonly targets: RawColumns;
   readonly weights?: Float64Array;
+  readonly slopes?: readonly KnownSlopes[];
 }
 
 export interface EncodeOptions {
@@ -75,9 +77,10 @@ export function encode(encoding: Encoding, examples: Examples, options: EncodeOp
   return { rows, inputs: rows > 0 ? x.length / rows : features(encoding).length, outputs, x, y, weights, errorScales };
 }
 
-export const rowsOfExamples = ({ inputs, targets, weights }: Examples, rows: Int32Array): Examples => ({
+export const rowsOfExamples = ({ inputs, targets, weights, slopes }: Examples, rows: Int32Array): Examples => ({
   rows: rows.length,
   inputs: inputs.map((values) => pick(values, rows)),
   targets: targets.map((values) => pick(values, rows)),
   weights: weights && pick(weights, rows),
+  ...(slopes && { slopes: slopes.map((own) => ({ ...own, values: pick(own.values, rows) })) }),
 });

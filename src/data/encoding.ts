@@ -33,6 +33,8 @@ const numberInput = v.strictObject({
   indicator: v.boolean(),
   /** Set where the values are dates, counted in days as a spreadsheet counts them. */
   date: v.optional(v.literal(true)),
+  /** Over the trained range, no target falls (1) or rises (-1) as this input rises. */
+  trend: v.optional(v.picklist([1, -1])),
 });
 const categoryInput = v.strictObject({ kind: v.literal('category'), name: v.string(), categories: names });
 
@@ -47,6 +49,8 @@ const numberTarget = v.strictObject({
   /** Bounds on every prediction and interval. */
   atLeast: v.optional(finite),
   atMost: v.optional(finite),
+  /** Set on each of several yes/no targets. The value is then the probability of the second. */
+  classes: v.optional(v.strictTuple([v.string(), v.string()])),
 });
 
 const isInDomain = <Column extends Range & { transform?: Transform }>() =>
@@ -114,6 +118,14 @@ export const outputWidth = ({ output }: Encoding): number =>
 
 export const targetNames = ({ output }: Encoding): string[] =>
   output.task === 'regress' ? output.targets.map(({ name }) => name) : [output.name];
+
+/** Whether the targets are several yes/no labels. */
+export const hasLabels = ({ output }: Pick<Encoding, 'output'>): boolean =>
+  output.task === 'regress' && output.targets.some(({ classes }) => classes);
+
+/** The task as the user sees it. */
+export const taskOf = (encoding: Encoding): Encoding['output']['task'] =>
+  hasLabels(encoding) ? 'classify' : encoding.output.task;
 
 /** A formula for each column that has a transform. */
 export function describeTransforms({ inputs, output }: Encoding): Record<string, string> {

@@ -1,7 +1,9 @@
 import { InputError } from '../core/errors.ts';
 import { counted, figure, quoted } from '../core/words.ts';
-import type { Encoding, InputEncoding } from './encoding.ts';
+import type { Encoding, InputEncoding, NumberTarget } from './encoding.ts';
+import { asLabel, labelClasses } from './labels.ts';
 import { LIMITS } from './limits.ts';
+import { categoryIndices } from './match.ts';
 import { folded } from './names.ts';
 import { readNumber } from './numerals.ts';
 import type { Column, Table, Words } from './table.ts';
@@ -107,6 +109,14 @@ export function learnPixels(table: Table, columns: readonly Column[]): InputEnco
   return pixels.map(({ fill, ...pixel }) => ({ kind: 'number', ...pixel, centre: 0, scale, fill, indicator: false }));
 }
 
+function learnLabel(column: Column, weights?: Float64Array): NumberTarget {
+  const classes = labelClasses(column.name, categoriesOf(column, 'Check --target and --task.'));
+  return asLabel(
+    { name: column.name, ...describeNumbers(categoryIndices(column, classes, Number.NaN), weights) },
+    classes,
+  );
+}
+
 export function learnOutput(
   table: Table,
   targets: readonly Column[],
@@ -114,7 +124,7 @@ export function learnOutput(
   weights?: Float64Array,
 ): Encoding['output'] {
   if (task === 'regress') return { task, targets: targets.map((column) => describeColumn(table, column, weights)) };
-  if (targets.length > 1) throw new InputError('A classifier has one target. Name one column with --target.');
+  if (targets.length > 1) return { task: 'regress', targets: targets.map((column) => learnLabel(column, weights)) };
   const [{ name }] = targets;
   const classes = categoriesOf(targets[0], 'Check --target and --task.');
   if (classes.length > 1) return { task, name, classes, gain: 1 };

@@ -50,7 +50,7 @@ export function inputColumns(table: Table, encoding: Encoding): readonly Column[
 export const targetColumns = (table: Table, encoding: Encoding): Column[] =>
   columnsNamed(table, targetNames(encoding), encoding);
 
-function categoryIndices(column: Column, categories: readonly string[], unseen: number): Float64Array {
+export function categoryIndices(column: Column, categories: readonly string[], unseen: number): Float64Array {
   const { codes, texts } = asText(column);
   const find = finderOf(categories, categoryKey);
   const indices = texts.map(find).map((found) => (found.length === 1 ? found[0] : unseen));
@@ -68,10 +68,11 @@ export const rawInputs = (table: Table, encoding: Encoding): RawColumns =>
 /** NaN where a row has no target. */
 export function rawTargets(table: Table, encoding: Encoding): RawColumns {
   const { output } = encoding;
-  return targetColumns(table, encoding).map((column) => {
-    if (output.task === 'regress') return asNumbers(table, column);
+  return targetColumns(table, encoding).map((column, j) => {
+    const { classes } = output.task === 'regress' ? output.targets[j] : output;
+    if (!classes) return asNumbers(table, column);
     const missing = missingIn(column);
-    return categoryIndices(column, output.classes, UNSEEN_CLASS).map((at, row) => (missing(row) ? Number.NaN : at));
+    return categoryIndices(column, classes, UNSEEN_CLASS).map((at, row) => (missing(row) ? Number.NaN : at));
   });
 }
 

@@ -4,9 +4,16 @@ import { argMax, sum } from '../core/arrays.ts';
 import { type Dataset, rowShares } from './dataset.ts';
 import { softmax } from './decode.ts';
 import type { Examples } from './encode.ts';
-import { type Encoding, outputWidth } from './encoding.ts';
+import { type Encoding, hasLabels, outputWidth } from './encoding.ts';
+import { labelFor } from './labels.ts';
 
-const targetErrors = v.strictObject({ rmse: v.number(), mae: v.number(), maxError: v.number() });
+/** A yes/no target also has the share of rows that got the wrong label. The rest are then of its probability. */
+const targetErrors = v.strictObject({
+  rmse: v.number(),
+  mae: v.number(),
+  maxError: v.number(),
+  errorRate: v.optional(v.number()),
+});
 export const errorsSchema = v.union([v.array(targetErrors), v.strictObject({ errorRate: v.number() })]);
 /** One entry for each target, or the share of rows that got the wrong class. */
 export type Errors = v.InferOutput<typeof errorsSchema>;
@@ -38,9 +45,12 @@ export function measureErrors(
     return { rmse: unit * Math.sqrt(squares / total), mae: unit * (absolute / total), maxError };
   }
   if (encoding.output.task === 'regress')
-    return targets.map((values, j) =>
-      statistics((row) => (predictions[row * width + j] - values[row]) / (relative ? values[row] : 1)),
-    );
+    return targets.map((values, j) => ({
+      ...statistics((row) => (predictions[row * width + j] - values[row]) / (relative ? values[row] : 1)),
+      ...(hasLabels(encoding) && {
+        errorRate: statistics((row) => Math.sign(labelFor(predictions[row * width + j]) - values[row])).mae,
+      }),
+    }));
   const chosen = (row: number) => argMax(predictions.subarray(row * width, (row + 1) * width));
   return {
     errorRate: statistics((row) =>

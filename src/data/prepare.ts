@@ -6,12 +6,13 @@ import type { ColumnOptions } from '../options/columns.ts';
 import { withoutAbsurdInputs } from './absurd.ts';
 import type { Dataset } from './dataset.ts';
 import type { Examples } from './encode.ts';
-import { type Encoding, features, targetNames } from './encoding.ts';
+import { type Encoding, features, targetNames, taskOf } from './encoding.ts';
 import { learnInput, learnOutput, learnPixels } from './learn-encoding.ts';
 import { LIMITS } from './limits.ts';
 import { inputColumns, rawInputs, rawTargets, targetColumns, UNSEEN_CLASS, unseenCategories } from './match.ts';
 import { imputedInputs, labelHints, lookalikes } from './remarks.ts';
 import { chooseInputs, chooseTargets, findColumn, findColumns } from './roles.ts';
+import { knownSlopes, slopeColumns } from './slopes.ts';
 import { splitterFinder } from './split/find.ts';
 import { type Split, type Splitter, splitBy } from './split/splitter.ts';
 import type { Column, Table } from './table.ts';
@@ -77,13 +78,14 @@ function learnEncoding(
 
 function checkTargets(table: Table, encoding: Encoding, { targets }: Examples, relative?: boolean): void {
   const { output } = encoding;
-  if (output.task === 'classify') {
-    if (relative) throw new InputError('--relative needs numeric targets, and this is a classification.');
-    const row = targets[0].indexOf(UNSEEN_CLASS);
-    if (row < 0) return;
-    const { codes, texts } = asText(targetColumns(table, encoding)[0]);
-    const problem = `the model has no class ${quoted(texts[codes[row]])}, only ${listed(output.classes)}.`;
-    throw table.cellError(row, output.name, `${problem} Remove such rows, or fit a new model.`);
+  if (relative && taskOf(encoding) === 'classify')
+    throw new InputError('--relative needs numeric targets, and this is a classification.');
+  for (const [j, { name, classes }] of (output.task === 'classify' ? [output] : output.targets).entries()) {
+    const row = classes ? targets[j].indexOf(UNSEEN_CLASS) : -1;
+    if (!classes || row < 0) continue;
+    const { codes, texts } = asText(targetColumns(table, encoding)[j]);
+    const problem = `the model has no class ${quoted(texts[codes[row]])}, only ${listed(classes)}.`;
+    throw table.cellError(row, name, `${problem} Remove such rows, or fit a new model.`);
   }
   const problem = 'the target is 0, so an error cannot be a share of it. Remove the row, or leave out --relative.';
   for (const [index, values] of targets.entries())
@@ -131,11 +133,15 @@ export function prepare(whole: Table, options: PrepareOptions, given?: Encoding)
     targets: same(wanted, whole, table),
   };
   const encoding = roles ? learnEncoding(table, roles, shape, weights) : (given as Encoding);
+  const ignored = findColumns(table, options.ignore);
+  const offered = shape ? [] : slopeColumns(table).filter(({ column }) => !ignored.includes(column));
+  const slopes = offered.length > 0 ? knownSlopes(table, offered, encoding) : [];
   const examples = {
     rows: table.rows,
     inputs: rawInputs(table, encoding),
     targets: rawTargets(table, encoding),
     weights,
+    ...(slopes.length > 0 && { slopes }),
   };
   checkTargets(table, encoding, examples, options.relative);
   const groups = chosen ? kept(chosen.groups) : [named(table, options.group) ?? []].flat();

@@ -6,6 +6,7 @@ import { countsRows, isTrueInput } from './counter.ts';
 import { looksLikeLookupTable } from './lookup-table.ts';
 import { finderOf, folded, gapName } from './names.ts';
 import { isMissing } from './numerals.ts';
+import { slopeColumns } from './slopes.ts';
 import type { Column, Table } from './table.ts';
 import { isEmpty } from './views.ts';
 
@@ -100,8 +101,10 @@ function offeredColumns(table: Table, options: ColumnOptions): Column[] {
 
 export function chooseTargets(table: Table, options: ColumnOptions): Column[] {
   const { source } = table;
-  const offered = offeredColumns(table, options);
   const named = findColumns(table, options.target);
+  // A slope is a target only where it is named.
+  const slopes = new Set(slopeColumns(table).map(({ column }) => column));
+  const offered = offeredColumns(table, options).filter((column) => named.includes(column) || !slopes.has(column));
   const taken = named.find((column) => !offered.includes(column));
   if (taken)
     throw new InputError(
@@ -132,7 +135,12 @@ const [GROUPS, COUNTER] = ['a name for groups of rows (--categories makes it an 
 /** The inputs among the columns that are not targets, those that name groups, and a note on those left out. */
 export function chooseInputs(table: Table, targets: readonly Column[], options: ColumnOptions, keepAll: boolean) {
   const categories = findColumns(table, options.categories);
-  const offered = offeredColumns(table, options).filter((column) => !targets.includes(column));
+  // The slope of one input in another, such as a speed, is an input like any other.
+  const ignored = findColumns(table, options.ignore);
+  const slopes = slopeColumns(table).filter(({ of }) => targets.includes(of) || ignored.includes(of));
+  const offered = offeredColumns(table, options).filter(
+    (column) => !targets.includes(column) && !slopes.some((own) => own.column === column),
+  );
   const isText = targets.some((column) => column.kind === 'text' || categories.includes(column));
   const task = options.task ?? (isText ? 'classify' : 'regress');
   const time = options.time === undefined ? undefined : findColumn(table, options.time);

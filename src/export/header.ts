@@ -29,6 +29,7 @@ function describeTarget(target: NumberTarget): string {
     atLeast === undefined ? '' : `, at least ${atLeast}`,
     atMost === undefined ? '' : `, at most ${atMost}`,
   ];
+  if (target.classes) return `${literal(target.name)}: the probability of ${literal(target.classes[1])}`;
   return `${literal(target.name)}: ${describeRange(target, 'y')}${bounds.join('')}`;
 }
 

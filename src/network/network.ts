@@ -199,3 +199,7 @@ export function connectedWeights(network: Network): Uint8Array {
 /** The work of one row's forward pass. */
 export const multiplyAdds = (network: Network): number =>
   placeLayers(network).reduce((count, { output, fanIn }) => count + sizeOf(output) * fanIn, basisWeights(network));
+
+/** One row through these members, in multiply-adds. A kernel unit takes an exponential for each input. */
+export const predictionWorkOf = (members: readonly Member[]): number =>
+  members.reduce((work, { network }) => work + multiplyAdds(network) * (network.basis?.kind === 'kernel' ? 15 : 3), 0);

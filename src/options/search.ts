@@ -1,6 +1,6 @@
 import { lossNames } from '../criteria/losses/index.ts';
 import { activationNames } from '../network/activations.ts';
-import { choice, columns, positive, sizes, toggle, whole } from './option.ts';
+import { anyNumber, choice, columns, positive, sizes, toggle, whole } from './option.ts';
 
 /** What to fit, and how hard to try. */
 export const searchOptions = {
@@ -12,6 +12,10 @@ export const searchOptions = {
   tolerance: positive("find the smallest network whose worst error is within this, in the target's units"),
   log: columns('take logarithms of these columns'),
   transform: choice('powers and logarithms of columns are learnt, unless this is none', ['auto', 'none']),
+  increasing: columns('no target falls as these inputs rise'),
+  decreasing: columns('no target rises as these inputs rise'),
+  min: anyNumber('no prediction or interval goes below this'),
+  max: anyNumber('no prediction or interval goes above this'),
   effort: choice('budget, counted in work', ['quick', 'normal', 'thorough']),
   seed: whole('seed of the random numbers (default: 0)', 0),
 };

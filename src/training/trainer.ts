@@ -55,6 +55,8 @@ export interface Trained {
   /** See `ModelData`. */
   readonly margin?: Margin;
   readonly teacher?: readonly Member[];
+  /** The members that were replaced to make the model monotone. */
+  readonly unconstrained?: readonly Member[];
   /** Rows that the fit left out. */
   readonly discounted?: Int32Array;
 }

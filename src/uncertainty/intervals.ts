@@ -3,6 +3,7 @@
 import { joined } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { type Decoder, decoderOf } from '../data/decode.ts';
+import { hasLabels } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
 import { addScaled } from '../linalg/vector.ts';
 import type { ModelData } from '../model/model.ts';
@@ -38,7 +39,7 @@ export class Intervals {
 
   constructor(model: ModelData) {
     const { uncertainty, encoding } = model;
-    if (encoding.output.task === 'classify')
+    if (encoding.output.task === 'classify' || hasLabels(encoding))
       throw new InputError('A classifier has no intervals. Ask for probabilities (--probabilities) instead.');
     if (!uncertainty)
       throw new InputError('This model carries no measure of its errors. Fit it again to get intervals.');

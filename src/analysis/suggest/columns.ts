@@ -10,6 +10,7 @@ import { finderOf } from '../../data/names.ts';
 import { readNumber } from '../../data/numerals.ts';
 import { prepare } from '../../data/prepare.ts';
 import { findColumn, findColumns } from '../../data/roles.ts';
+import { slopeColumns } from '../../data/slopes.ts';
 import { Table } from '../../data/table.ts';
 import { missingIn } from '../../data/views.ts';
 import type { SuggestSettings } from '../../options/surrogate.ts';
@@ -73,13 +74,16 @@ export const tableOfNames = (source: string, names: readonly string[]): Table =>
     names.map((name) => ({ kind: 'number', name, values: new Float64Array() })),
   );
 
+/** The columns that are neither inputs nor targets. */
+const idleIn = (table: Table, { ignore, weight, group }: SuggestSettings) => [
+  ...[ignore, weight, group].flatMap((own) => findColumns(table, own)),
+  ...slopeColumns(table).map(({ column }) => column),
+];
+
 function beforeResults(table: Table, targets: readonly Table['columns'][number][], options: SuggestSettings): Start {
   const asked = askedIn(options);
   const askedOf = new Map(asked.map((own) => [findColumn(table, own[0]), own]));
-  const idle = [
-    ...targets,
-    ...[options.ignore, options.weight, options.group].flatMap((own) => findColumns(table, own)),
-  ];
+  const idle = [...targets, ...idleIn(table, options)];
   const lacking = table.columns
     .filter((column) => !askedOf.has(column) && !idle.includes(column))
     .map(({ name }) => name);
@@ -116,7 +120,7 @@ export function startOf(given: Table | undefined, options: SuggestSettings): Sta
 
   // Columns that are named, or that the options give a range, are not guessed at.
   const ranged = asked.map(([name]) => findColumn(given, name));
-  const last = given.columns.filter((column) => !findColumns(given, options.ignore).includes(column)).at(-1);
+  const last = given.columns.findLast((column) => !idleIn(given, options).includes(column));
   const aimed = aim && findColumn(given, aim.name);
   const unranged = last && !ranged.includes(last) ? [last] : [];
   const named = findColumns(given, options.target);

@@ -8,6 +8,7 @@ import { evenSample } from '../../core/scattered.ts';
 import { counted, listed, quoted } from '../../core/words.ts';
 import { withTarget } from '../../data/dataset.ts';
 import { type Examples, encode, rowsOfExamples } from '../../data/encode.ts';
+import { hasLabels } from '../../data/encoding.ts';
 import { findColumn } from '../../data/roles.ts';
 import type { Table } from '../../data/table.ts';
 import type { SuggestSettings } from '../../options/surrogate.ts';
@@ -91,7 +92,8 @@ function aimIn(table: Table | undefined, { results }: Start, options: SuggestSet
   const aim = aimOf(options);
   if (!aim || !results || !table) return undefined;
   const [{ output }, { name }] = [results.encoding, findColumn(table, aim.name)];
-  if (output.task === 'regress') return { at: output.targets.findIndex((own) => own.name === name), sign: aim.sign };
+  if (output.task === 'regress' && !hasLabels({ output }))
+    return { at: output.targets.findIndex((own) => own.name === name), sign: aim.sign };
   throw new InputError(`${aim.flag} needs a target of numbers, and ${quoted(name)} holds classes.`);
 }
 
@@ -125,6 +127,7 @@ export async function suggestRuns(table: Table | undefined, options: SuggestSett
     throw new Exhausted('Every run that --fix and --range allow is in the table. Widen a --range.');
   const notes = [
     ...start.notes,
+    ...(results?.examples.slopes ? ['The runs are chosen by the values alone. The known slopes serve the fit.'] : []),
     ...(open[0].length > 0 && results ? ['Runs with no result count as under way, and are not suggested again.'] : []),
     ...(made > 0 && !chooser
       ? ['The results are too few or too alike to go by, so these runs only fill the space.']

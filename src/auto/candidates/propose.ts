@@ -21,6 +21,7 @@ import { adamRecipe, ensembleCandidates } from './ensembles.ts';
 import { type KernelCandidate, kernelCandidates } from './kernels.ts';
 import { constantCandidate, linearCandidate, polynomialCandidates } from './polynomials.ts';
 import { growingShapes, largestShapes, type Shapes, searchedCandidate, searchWork } from './searched.ts';
+import { slopeCandidate } from './slopes.ts';
 
 const POINTS_BETWEEN = 200;
 
@@ -74,7 +75,12 @@ function labelsLookExact({ data: whole }: Study, error: number): boolean {
 }
 
 /** Ways to train the one shape that was asked for. */
-function forShape(study: Study, hidden: readonly number[], kernels: readonly Candidate[]): Candidate[] {
+function forShape(
+  study: Study,
+  hidden: readonly number[],
+  kernels: readonly Candidate[],
+  sloped?: Candidate,
+): Candidate[] {
   const { data } = study;
   const shapes = { networks: [study.network(hidden)] };
   const inBatches = () =>
@@ -86,8 +92,8 @@ function forShape(study: Study, hidden: readonly number[], kernels: readonly Can
       inBatches(),
       searchedCandidate(study, { name: 'second-order steps', wave: 1, suits: (error) => !isNoisy(error) }, shapes),
     ];
-  const teacher = kernels.find(({ isDefault }) => isDefault);
-  const isTiny = data.rows < 4 * policy.split.folds && teacher;
+  const teacher = sloped ?? kernels.find(({ isDefault }) => isDefault);
+  const isTiny = (data.rows < 4 * policy.split.folds || sloped) && teacher;
   if (isTiny) {
     const taught = study.with({ data: subset(data, new Int32Array(POINTS_BETWEEN)) });
     const candidate = searchedCandidate(
@@ -154,18 +160,24 @@ export function propose(study: Study): Proposal {
   const [{ hidden }, { activation }] = [study, study.run.recipe];
   const [constant, linear, kernels] = [constantCandidate(study), linearCandidate(study), kernelCandidates(study)];
   const common = { constant, linear, kernel: kernels.find(({ isDefault }) => isDefault) };
+  const sloped = slopeCandidate(study);
   if (hidden !== undefined) {
-    const candidates = forShape(study, hidden, kernels);
+    const candidates = forShape(study, hidden, kernels, sloped);
     return { ...common, candidates, checks: candidates.slice(0, 1) };
   }
-  if (study.folds.length === 0) return { ...common, candidates: [common.kernel ?? linear], checks: [] };
+  if (study.folds.length === 0) return { ...common, candidates: [sloped ?? common.kernel ?? linear], checks: [] };
   const [polynomials, searched, plain] = [polynomialCandidates(study), searches(study), study.withoutTransforms()];
   const untransformed = plain ? propose(plain).checks.filter(({ wave }) => wave === 0) : [];
+  const ofValues = [...kernels, ...untransformed];
+  const units = sloped ? [sloped, ...ofValues.map((own) => ({ ...own, isDefault: false }))] : ofValues;
   // Whoever names an activation wants a network of it.
-  const bases = activation ? [] : [...polynomials, ...kernels, ...untransformed];
+  const bases = activation ? [] : [...polynomials, ...units];
   return {
     ...common,
     candidates: [constant, linear, ...bases, ...searched, ...ensembleCandidates(study)],
-    checks: [...(activation ? [linear] : checksOf(study, common, polynomials)), ...searched.slice(0, 1)],
+    checks:
+      sloped && !study.plain
+        ? [sloped]
+        : [...(activation ? [linear] : checksOf(study, common, polynomials)), ...searched.slice(0, 1)],
   };
 }

@@ -15,6 +15,7 @@ import { withoutDeadUnits } from '../../training/pruning/dead-units.ts';
 import { WaldPruner } from '../../training/pruning/wald.ts';
 import { canSearch } from '../budget.ts';
 import { mixedNetworks } from '../candidates/searched.ts';
+import { isMonotone } from '../constraints/proof.ts';
 import { policy } from '../policy.ts';
 import type { Run } from '../run.ts';
 import { reseed } from '../search/reseed.ts';
@@ -156,7 +157,9 @@ export class Distiller {
       const hopeful = tried.filter((own, rank) => passes(own) || (rank < 2 && own.typical < PROMISING));
       for (const { member } of hopeful.sort((a, b) => a.member.weights.length - b.member.weights.length)) {
         const levelled = await this.levelled(member);
-        if (passes(levelled)) return this.thinned(levelled.member, MOST_CUTS);
+        const passing = passes(levelled) ? [await this.thinned(levelled.member, MOST_CUTS), levelled.member] : [];
+        const found = passing.find((own) => isMonotone({ encoding, members: [own] }));
+        if (found) return found;
       }
       const typical = tried[0]?.typical ?? Infinity;
       // Small networks may all miss the same feature, so only larger ones count as idle.

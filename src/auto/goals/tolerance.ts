@@ -9,6 +9,8 @@ import { addScaled } from '../../linalg/vector.ts';
 import type { Predictive } from '../../model/lower.ts';
 import { liveWeights } from '../../network/network.ts';
 import { withoutDeadUnits } from '../../training/pruning/dead-units.ts';
+import { hasTrends } from '../constraints/directions.ts';
+import { obeying } from '../constraints/obey.ts';
 import { handedOn, inputsAround, taught } from '../distil.ts';
 import type { Outcome } from '../outcome.ts';
 import { policy } from '../policy.ts';
@@ -78,7 +80,8 @@ export async function fitWithin(
   fitBest: (sample: Sample) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { tolerance = Infinity, relative, split, hidden } = run.recipe;
-  const first = await fitBest(whole);
+  const how = { recipe: { ...run.recipe, hidden: undefined }, monitor: run.context.monitor };
+  const first = await obeying(await fitBest(whole), whole.examples, how);
   if (run.interruption) return first;
   const { encoding, discounted } = first;
   const { examples } = without(whole, discounted ?? new Int32Array()).sample;
@@ -90,7 +93,8 @@ export async function fitWithin(
     return { best, points, doubts, doubt: largest(doubts) ?? 0, misses: errorsOf(best, rows) };
   }
   const forwards = reviewOf(teacherOf(first));
-  const isOpen = needOf(forwards) > AMPLE * tolerance && !discounted?.length;
+  const isOpen =
+    needOf(forwards) > AMPLE * tolerance && !discounted?.length && !hasTrends(encoding) && !examples.slopes;
   const second = isOpen && (await fittedBackwards({ ...whole, encoding }, fitBest, relative));
   const backwards = second && !run.interruption && reviewOf(second);
   const review = backwards && needOf(backwards) < needOf(forwards) ? backwards : forwards;

@@ -64,7 +64,9 @@ export function withFewerUnits(member: Member, points: Pick<Dataset, 'x' | 'rows
     return Array.from(indices(byList.rows), (at) => rowOf(byList, at));
   };
   const columns = [new Float64Array(points.rows).fill(1), ...listsOf(basisOutputs(member, points))];
-  const found = chooseColumns(columns, listsOf(outputsOf({ network, weights }, points)), cut);
+  // The units are to give what the last layer sums, before any activation makes that a probability.
+  const layers = network.layers.map((layer) => ({ ...layer, activation: 'linear' as const }));
+  const found = chooseColumns(columns, listsOf(outputsOf({ network: { ...network, layers }, weights }, points)), cut);
   const kept = found.chosen.slice(1).map((column) => column - 1);
   if (!basis || kept.length === 0 || kept.length === columns.length - 1) return member;
   const last = found.weights.flatMap((own) => [own.subarray(1), own.subarray(0, 1)]);
