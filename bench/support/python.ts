@@ -6,7 +6,7 @@ import { peersFolder } from './settings.ts';
 // Apart, because PyTorch brings MKL, with which NumPy is slower than with OpenBLAS on some processors.
 const ENVIRONMENTS = {
   torch: ['pytorch-cpu', 'scikit-learn'],
-  scipy: ['scikit-learn', 'scipy', 'pandas', 'catboost', 'libblas=*=*openblas'],
+  scipy: ['scikit-learn', 'scipy', 'pandas', 'catboost', 'smt', 'libblas=*=*openblas'],
 };
 
 /** Runs a script of bench/peers, and gives the JSON lines that it prints. Scripts named torch* get PyTorch. */
