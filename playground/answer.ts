@@ -21,7 +21,9 @@ export class Answer {
     const outcome = await work(signal).catch((error: Error) => error);
     if (signal.aborted) return;
     const fault = Array.isArray(outcome) ? undefined : outcome.message;
-    this.element.replaceChildren(...(Array.isArray(outcome) ? outcome : [make('p', { className: 'fault' }, reworded(outcome.message))]));
+    this.element.replaceChildren(
+      ...(Array.isArray(outcome) ? outcome : [make('p', { className: 'fault' }, reworded(outcome.message))]),
+    );
     pointAt(this.element.parentElement as HTMLElement, fault);
   }
 }

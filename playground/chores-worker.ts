@@ -1,11 +1,16 @@
-import { type ExportOptions, exportModel, Model, type OptimizeOptions, optimize } from 'tightfit';
+import { type ExportOptions, exportModel } from '../src/api/export.ts';
+import { Model } from '../src/api/model.ts';
+import { type OptimizeOptions, optimize } from '../src/api/optimize.ts';
+import { type SuggestOptions, suggest } from '../src/api/suggest.ts';
+import { Table, type TableData } from '../src/data/table.ts';
 
 export const chores = {
   export: (model: Model['data'], options: ExportOptions) => exportModel(new Model(model), options),
   optimize: (model: Model['data'], options: OptimizeOptions) => optimize(new Model(model), options),
+  suggest: (table: TableData, options: SuggestOptions) => suggest(Table.from(table), options),
 };
 
-onmessage = ({ data: { name, given } }) =>
+self.onmessage = ({ data: { name, given } }) =>
   (chores[name as keyof typeof chores] as (...given: unknown[]) => Promise<unknown>)(...given).then(
     (output) => postMessage({ output }),
     (error: Error) => postMessage({ error: error.message }),

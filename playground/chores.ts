@@ -4,7 +4,11 @@ import ChoresWorker from './chores-worker.ts?worker&inline';
 
 type Chores = typeof chores;
 
-export function inWorker<Name extends keyof Chores>(signal: AbortSignal, name: Name, ...given: Parameters<Chores[Name]>) {
+export function inWorker<Name extends keyof Chores>(
+  signal: AbortSignal,
+  name: Name,
+  ...given: Parameters<Chores[Name]>
+) {
   const worker = new ChoresWorker();
   return new Promise<Awaited<ReturnType<Chores[Name]>>>((resolve, reject) => {
     worker.onmessage = ({ data }) => (data.error ? reject(new Error(data.error)) : resolve(data.output));

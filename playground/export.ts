@@ -22,13 +22,23 @@ const isOffered = (option: string, { to }: Values) =>
 
 function filesOf({ model }: Fit, { fileName, content, declarations, notes }: Exported): Node[] {
   const files = [{ name: fileName, content }];
-  if (declarations) files.push({ name: fileName.replace(/\.c$/, '.h').replace(/\.mjs$/, '.d.mts'), content: declarations });
+  if (declarations)
+    files.push({ name: fileName.replace(/\.c$/, '.h').replace(/\.mjs$/, '.d.mts'), content: declarations });
   const size = `The model has ${counted(liveWeights(model.data.members), 'weight')}, and ${fileName} has ${counted(new Blob([content]).size, 'byte')}.`;
   const text = typeof content === 'string' ? content : '';
   return [
     noteList([...notes, size]),
-    make('p', { className: 'buttons' }, ...files.map(({ name, content }) => button(`Save ${name}`, () => save(name, content)))),
-    make('pre', { className: 'scroll', hidden: !text }, text.slice(0, PREVIEW_LETTERS), text.length > PREVIEW_LETTERS && '\n…'),
+    make(
+      'p',
+      { className: 'buttons' },
+      ...files.map(({ name, content }) => button(`Save ${name}`, () => save(name, content))),
+    ),
+    make(
+      'pre',
+      { className: 'scroll', hidden: !text },
+      text.slice(0, PREVIEW_LETTERS),
+      text.length > PREVIEW_LETTERS && '\n…',
+    ),
   ];
 }
 

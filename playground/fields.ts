@@ -8,7 +8,10 @@ export type Values = Readonly<Record<string, string>>;
 export function optionsFrom<Options>(set: OptionSet, values: Values): Options {
   const given = Object.entries(set).filter(([name]) => values[name]?.trim());
   return Object.fromEntries(
-    given.map(([name, { argument }]) => [name, argument ? argument.read(values[name].trim()) : values[name] === 'true']),
+    given.map(([name, { argument }]) => [
+      name,
+      argument ? argument.read(values[name].trim()) : values[name] === 'true',
+    ]),
   ) as Options;
 }
 
@@ -25,7 +28,8 @@ export class FieldSet {
     this.controls = Object.fromEntries(
       Object.entries(fields).map(([name, field]) => {
         const control = controlOf(name, field);
-        control.oninput = () => onChange({ [name]: field.isSwitch ? ((control as HTMLInputElement).checked ? 'true' : '') : control.value });
+        control.oninput = () =>
+          onChange({ [name]: field.isSwitch ? ((control as HTMLInputElement).checked ? 'true' : '') : control.value });
         const label = make('label', { className: field.isSwitch ? 'switch' : '' }, field.label, control);
         label.dataset.options = name;
         this.element.append(label);

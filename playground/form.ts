@@ -4,6 +4,7 @@ import { counted } from '../src/core/words.ts';
 import { targetNames } from '../src/data/encoding.ts';
 import { type ProblemName, problems } from '../src/experiments/problems.ts';
 import { byId, filePicker, make, optionsOf, takeDrops } from './dom.ts';
+import { exampleFile } from './example.ts';
 import { FieldSet, type Values } from './fields.ts';
 import { AIM, MORE, ROLES } from './labels.ts';
 import { identifierOf, stemOf } from './names.ts';
@@ -11,13 +12,14 @@ import { type Columns, OF_ONE_COLUMN, type Plan } from './plan.ts';
 import { dataOfProblem, isModel, ReadingControls, readFile } from './reading.ts';
 import { follow, type State, settle, update } from './state.ts';
 
-export function openProblem(name: ProblemName): void {
+function openProblem(name: ProblemName): void {
   const { hidden, classes } = problems[name];
   update({ source: name, settings: { hidden: hidden.join(','), task: classes ? 'classify' : '' } });
 }
 
 async function opened(source: File | ProblemName, reading: Values): Promise<Partial<State>> {
-  if (typeof source === 'string') return { data: await dataOfProblem(source), run: new AbortController(), tab: 'check' };
+  if (typeof source === 'string')
+    return { data: await dataOfProblem(source), run: new AbortController(), tab: 'check' };
   if (!(await isModel(source))) return { data: { table: await readFile(source, reading) }, tab: 'table' };
   const model = await loadModel(await source.text());
   return { saved: { model, name: identifierOf([stemOf(source.name)]) }, tab: 'predict' };
@@ -26,7 +28,9 @@ async function opened(source: File | ProblemName, reading: Values): Promise<Part
 function describeSource({ source, data, saved }: State): string {
   if (!(source instanceof File)) return 'Drop a table or a saved model here, or choose one';
   if (saved) return `${source.name}: a saved model`;
-  return data ? `${source.name}: ${counted(data.table.rows, 'row')}, ${counted(data.table.columns.length, 'column')}` : source.name;
+  return data
+    ? `${source.name}: ${counted(data.table.rows, 'row')}, ${counted(data.table.columns.length, 'column')}`
+    : source.name;
 }
 
 function sourceControls(): void {
@@ -34,6 +38,7 @@ function sourceControls(): void {
   const open = (source: File) => update({ source });
   const reading = new ReadingControls((change) => update((state) => ({ reading: { ...state.reading, ...change } })));
   byId('file').append(filePicker(label, open), reading.element);
+  byId('example').onclick = () => open(exampleFile());
   takeDrops(document.documentElement, open);
   problem.append(...optionsOf(Object.entries(problems).map(([name, { title }]) => [name, title])));
   problem.oninput = () => openProblem(problem.value as ProblemName);
@@ -48,6 +53,7 @@ function sourceControls(): void {
       label.textContent = describeSource(state);
       problem.value = typeof source === 'string' ? source : '';
       reading.show(source instanceof File && !saved ? source : undefined, state.reading);
+      byId('welcome').hidden = source !== undefined;
       byId('fitting').hidden = !data;
     },
   );
@@ -58,7 +64,7 @@ export function partOf({ prepared }: Plan, name: string): string | undefined {
   if (!prepared) return undefined;
   if (targetNames(prepared.encoding).includes(name)) return 'predicted';
   const input = prepared.encoding.inputs.find((own) => own.name === name);
-  return input ? (input.kind === 'category' ? 'categories' : 'input') : 'no input';
+  return input ? (input.kind === 'category' ? 'categories' : 'input') : 'left out';
 }
 
 export const chosenFor = (columns: Columns, choices: object, at: number): string =>
@@ -69,10 +75,15 @@ function columnLists(area: HTMLElement, { columns: all }: Table, choices: Values
   const lists = all.map(({ name }, at) => {
     const list = make('select', {}, ...optionsOf([['', ''], ...Object.entries(choices)]));
     const under = (option: string, others: readonly number[] = []) =>
-      option === list.value ? [...(OF_ONE_COLUMN.includes(option) ? [] : others), at] : others.filter((own) => own !== at);
+      option === list.value
+        ? [...(OF_ONE_COLUMN.includes(option) ? [] : others), at]
+        : others.filter((own) => own !== at);
     list.oninput = () =>
       update(({ columns }) => ({
-        columns: { ...columns, ...Object.fromEntries(Object.keys(choices).map((option) => [option, under(option, columns[option])])) },
+        columns: {
+          ...columns,
+          ...Object.fromEntries(Object.keys(choices).map((option) => [option, under(option, columns[option])])),
+        },
       }));
     return make('label', {}, make('span', {}, name), list);
   });

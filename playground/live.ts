@@ -23,7 +23,8 @@ const LEAST_PAUSE_MS = 80;
 /** Drawing rests this many times as long as it took, which leaves the page and the processor mostly free. */
 const REST = 5;
 
-const sampled = (table: Table) => (table.rows > MOST_ROWS_DRAWN ? table.take(sampleOf(table.rows, MOST_ROWS_DRAWN)) : table);
+const sampled = (table: Table) =>
+  table.rows > MOST_ROWS_DRAWN ? table.take(sampleOf(table.rows, MOST_ROWS_DRAWN)) : table;
 
 function viewOver({ encoding, members }: Predictive, { table, unseen }: Data): View {
   const over = (rows: Table, kind: string) => viewOf({ encoding, members }, prepare(rows, {}, encoding), kind);
@@ -50,7 +51,9 @@ function onOneScale(charts: readonly Chart[]): Content[] {
 
 function panels(views: readonly View[]): Content {
   const { output } = views[0].encoding;
-  const shapes = views.flatMap((view) => shapeChart(view) ?? (output.task === 'regress' ? agreementChart(view, 0) : []));
+  const shapes = views.flatMap(
+    (view) => shapeChart(view) ?? (output.task === 'regress' ? agreementChart(view, 0) : []),
+  );
   const first = shapes.length === views.length ? onOneScale(shapes) : [];
   const second =
     output.task === 'regress'
@@ -58,7 +61,12 @@ function panels(views: readonly View[]): Content {
       : views.map(({ judged }) => matrixTable(judged, output.classes));
   if (views.length === 1) return html`<h3>So far</h3><p>${scoreOf(views[0])}</p>${abreast([first[0], second[0]])}`;
   const titles = ['tightfit', 'Plain training'];
-  return abreast(views.map((view, at) => html`<div class="racer"><h3>${titles[at]}</h3><p>${scoreOf(view)}</p>${first[at]}${second[at]}</div>`));
+  return abreast(
+    views.map(
+      (view, at) =>
+        html`<div class="racer"><h3>${titles[at]}</h3><p>${scoreOf(view)}</p>${first[at]}${second[at]}</div>`,
+    ),
+  );
 }
 
 export const race = (models: readonly Predictive[], data: Data): HTMLElement =>
@@ -78,7 +86,10 @@ export class Live {
     private readonly ended: AbortSignal,
   ) {
     const { encoding, examples } = prepare(sampled(data.table), {}, start);
-    const baseline = { encoding, members: [constantMember(encode(encoding, examples), encoding.output.task === 'classify')] };
+    const baseline = {
+      encoding,
+      members: [constantMember(encode(encoding, examples), encoding.output.task === 'classify')],
+    };
     this.models = data.unseen ? [baseline, baseline] : [baseline];
     this.offer(0, baseline);
     ended.addEventListener('abort', () => {

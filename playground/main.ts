@@ -1,6 +1,6 @@
 import { STYLE } from '../src/report/style.ts';
 import { make } from './dom.ts';
-import { openProblem, showForm } from './form.ts';
+import { showForm } from './form.ts';
 import { showResults } from './results.ts';
 import { showRun } from './run.ts';
 
@@ -8,4 +8,3 @@ document.head.prepend(make('style', {}, STYLE));
 showForm();
 showResults();
 showRun();
-openProblem('fine-features');

@@ -23,10 +23,14 @@ export interface Plan {
 
 function columnOptions({ columns: all }: Table, columns: Columns) {
   const isUnique = (at: number) => all.filter(({ name }) => folded(name) === folded(all[at].name)).length === 1;
-  const references = (positions: readonly number[]) => positions.toSorted((a, b) => a - b).map((at) => (isUnique(at) ? all[at].name : at + 1));
+  const references = (positions: readonly number[]) =>
+    positions.toSorted((a, b) => a - b).map((at) => (isUnique(at) ? all[at].name : at + 1));
   const given = Object.entries(columns).filter(([, positions]) => positions.length > 0);
   return Object.fromEntries(
-    given.map(([option, positions]) => [option, OF_ONE_COLUMN.includes(option) ? references(positions)[0] : references(positions)]),
+    given.map(([option, positions]) => [
+      option,
+      OF_ONE_COLUMN.includes(option) ? references(positions)[0] : references(positions),
+    ]),
   );
 }
 

@@ -23,7 +23,8 @@ function errorsOn(model: Model, rows: Table): Content {
   if (!targets.every((name) => names.includes(folded(name)))) return false;
   try {
     const errors = model.evaluate(rows);
-    if (errors.errorRate !== undefined) return html`<p>${percent(errors.errorRate)} of this file's rows get the wrong class.</p>`;
+    if (errors.errorRate !== undefined)
+      return html`<p>${percent(errors.errorRate)} of this file's rows get the wrong class.</p>`;
     const lines = targets.map((name) => [name, figure(errors.rmse[name]), figure(errors.maxError[name])]);
     return table(["On this file's rows", 'Typical error (RMSE)', 'Worst error'], lines);
   } catch (error) {
@@ -40,9 +41,12 @@ function predictions({ model, name }: Fit, rows: Table, fileName: string): Node[
   const lineAt = (row: number) => columns.map(({ values, classes }) => (classes ? classes[values[row]] : values[row]));
   const lines = Array.from(indices(Math.min(PREVIEW.rows, rows.rows)), (row) => [
     rows.placeOf(row),
-    ...lineAt(row).slice(0, PREVIEW.columns).map((cell) => (typeof cell === 'string' ? cell : figure(cell, 8))),
+    ...lineAt(row)
+      .slice(0, PREVIEW.columns)
+      .map((cell) => (typeof cell === 'string' ? cell : figure(cell, 8))),
   ]);
-  const download = () => save(`${stemOf(fileName)}.${name}.csv`, csvLines([heads, ...Array.from(indices(rows.rows), lineAt)]));
+  const download = () =>
+    save(`${stemOf(fileName)}.${name}.csv`, csvLines([heads, ...Array.from(indices(rows.rows), lineAt)]));
   return [
     drawn([errorsOn(model, rows), table(['', ...heads.slice(0, PREVIEW.columns)], lines)]),
     noteList(model.review(rows).notes),
@@ -59,5 +63,12 @@ export function fileTool(fit: Fit, outdated: AbortSignal): HTMLElement {
     reading.show(chosen, given);
     answer.show(async () => predictions(fit, await readFile(chosen, given), chosen.name));
   }
-  return make('section', {}, make('h2', {}, 'Predict for a file'), filePicker(label, open), reading.element, answer.element);
+  return make(
+    'section',
+    {},
+    make('h2', {}, 'Predict for a file'),
+    filePicker(label, open),
+    reading.element,
+    answer.element,
+  );
 }

@@ -17,7 +17,8 @@ export const readFile = (file: File, reading: Values): Promise<Table> =>
   parseTable(file, { ...optionsFrom<ReadOptions>(readOptions, reading), name: file.name });
 
 /** A model's file says what it is in its first key. */
-export const isModel = async (file: File): Promise<boolean> => (await file.slice(0, 100).text()).includes('"tightfit-model"');
+export const isModel = async (file: File): Promise<boolean> =>
+  (await file.slice(0, 100).text()).includes('"tightfit-model"');
 
 function csvOf({ x, y }: Sample): string {
   const lines = x.map((point, row) => [...point, y[row]].join(','));

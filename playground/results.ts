@@ -1,13 +1,13 @@
 /** The table's preview, and the tabs for the fit that belongs to the form. */
-import { counted, describeNetworks, percent } from '../src/core/words.ts';
+
 import { indices } from '../src/core/arrays.ts';
-import { targetNames } from '../src/data/encoding.ts';
+import { counted, describeNetworks, percent } from '../src/core/words.ts';
+import { describeTransforms, targetNames } from '../src/data/encoding.ts';
 import type { Column } from '../src/data/table.ts';
 import { describeNetwork, liveWeights } from '../src/network/network.ts';
 import { html, note, table } from '../src/report/page.ts';
 import { rangeSection } from '../src/report/ranges.ts';
 import { dateText, errorText, namedAll } from '../src/report/text.ts';
-import { describeTransforms } from '../src/data/encoding.ts';
 import { button, byId, drawn, make, save } from './dom.ts';
 import { exportTool } from './export.ts';
 import { chosenFor, partOf } from './form.ts';
@@ -41,7 +41,9 @@ function preview({ data, plan, columns }: State): Node[] {
     data.table.placeOf(row),
     ...shown.map((column) => cellText(column, row)),
   ]);
-  const about = note(`${lines.length} of ${counted(rows, 'row')}, and ${shown.length} of ${counted(all.length, 'column')}.`);
+  const about = note(
+    `${lines.length} of ${counted(rows, 'row')}, and ${shown.length} of ${counted(all.length, 'column')}.`,
+  );
   return [drawn([table(['', ...heads], lines), about]), noteList(plan.prepared?.notes ?? notes)];
 }
 
@@ -58,14 +60,19 @@ function partsOfReport(page: string): Node[][] {
 function partsOfSaved({ model: { data } }: Fit): Node[][] {
   const { encoding, members, provenance } = data;
   const { heldOutErrors, trainingErrors, options, rows, stop } = provenance;
-  const [errors, on] = heldOutErrors ? [heldOutErrors, 'held-out rows'] : [trainingErrors, 'training rows, which flatter it'];
+  const [errors, on] = heldOutErrors
+    ? [heldOutErrors, 'held-out rows']
+    : [trainingErrors, 'training rows, which flatter it'];
   const show = (error: number) => errorText(error, options.relative === true);
   const size = `${describeNetworks(members.map(({ network }) => describeNetwork(network)))} (${counted(liveWeights(members), 'weight')})`;
   const isMissed = stop.code === 'tolerance-not-met';
   const verdict = html`<div class="verdict ${isMissed && 'bad'}"><p>A saved model of ${namedAll(targetNames(encoding))}${isMissed && ', which missed its tolerance'}.</p>
 <p>It is ${size}, fitted to ${counted(rows, 'row')}. To check it on new rows, open them under “Predict”.</p></div>`;
   const measured = Array.isArray(errors)
-    ? table([`On ${on}`, 'Typical error (RMSE)', 'Worst error'], errors.map(({ rmse, maxError }, j) => [targetNames(encoding)[j], show(rmse), show(maxError)]))
+    ? table(
+        [`On ${on}`, 'Typical error (RMSE)', 'Worst error'],
+        errors.map(({ rmse, maxError }, j) => [targetNames(encoding)[j], show(rmse), show(maxError)]),
+      )
     : html`<p>It gets the wrong class on ${percent(errors.errorRate)} of ${on}.</p>`;
   return [[drawn(verdict)], [drawn([measured, rangeSection(encoding, describeTransforms(encoding))])]];
 }
@@ -89,7 +96,7 @@ function showFit(fit: Fit, { data }: State, signal: AbortSignal): void {
     verdict: [...verdict, downloads],
     check: [...(rival && data ? [race([model.data, rival.data], data)] : []), ...details],
     predict: [sliders.element, fileTool(fit, signal)],
-    optimise: [optimiseTool(fit, signal, tryOut)],
+    optimise: [optimiseTool(fit, data?.table, signal, tryOut)],
     export: [exportTool(fit, signal)],
   };
   for (const [id, nodes] of Object.entries(parts)) {
@@ -98,29 +105,33 @@ function showFit(fit: Fit, { data }: State, signal: AbortSignal): void {
   }
 }
 
-/** While the form is being fitted again, its earlier fit is not shown. */
-const shownFit = (state: State) => (state.run ? undefined : fitOf(state));
-
 function openTabs(state: State): string[] {
-  return Object.keys(TABS).filter((tab) => (tab === 'table' ? state.data : shownFit(state) || (tab === 'check' && state.run)));
+  return Object.keys(TABS).filter((tab) =>
+    tab === 'table' ? state.data : fitOf(state) || (tab === 'check' && state.run),
+  );
 }
 
 export function showResults(): void {
-  const tabs = Object.entries(TABS).map(([tab, label]) => Object.assign(button(label, () => update({ tab })), { id: `tab-${tab}`, value: tab }));
+  const tabs = Object.entries(TABS).map(([tab, label]) =>
+    Object.assign(
+      button(label, () => update({ tab })),
+      { id: `tab-${tab}`, value: tab },
+    ),
+  );
   byId('tabs').append(...tabs);
   follow(
     ({ plan }) => [plan],
     (state) => byId('table').replaceChildren(...preview(state)),
   );
   follow(
-    (state) => [shownFit(state)],
+    (state) => [fitOf(state)],
     (state, signal) => {
-      const fit = shownFit(state);
+      const fit = fitOf(state);
       if (fit) showFit(fit, state, signal);
     },
   );
   follow(
-    (state) => [state.tab, `${openTabs(state)}`, shownFit(state)],
+    (state) => [state.tab, `${openTabs(state)}`, fitOf(state)],
     (state) => {
       const open = openTabs(state);
       const current = open.includes(state.tab) ? state.tab : open[0];
@@ -128,6 +139,7 @@ export function showResults(): void {
         [tab.disabled, tab.ariaPressed] = [!open.includes(tab.value), String(tab.value === current)];
         byId(tab.value).hidden = tab.value !== current;
       }
+      byId('tabs').hidden = open.length === 0;
       byId('live').hidden = current !== 'check';
     },
   );

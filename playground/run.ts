@@ -22,7 +22,13 @@ function plainOptions({ options, prepared }: Plan): FitOptions {
 }
 
 /** `outdated` aborts when the form changes, or when the run has ended in any way. */
-async function fitted(state: State, data: Data, plan: Plan, stop: AbortSignal, outdated: AbortSignal): Promise<Partial<State>> {
+async function fitted(
+  state: State,
+  data: Data,
+  plan: Plan,
+  stop: AbortSignal,
+  outdated: AbortSignal,
+): Promise<Partial<State>> {
   const signal = AbortSignal.any([stop, outdated]);
   if (!plan.prepared) throw new Error(plan.fault);
   const live = new Live(byId('live'), data, plan.prepared.encoding, outdated);
@@ -38,7 +44,8 @@ async function fitted(state: State, data: Data, plan: Plan, stop: AbortSignal, o
   });
   const [result, plain] = await Promise.all([
     own,
-    data.unseen && fit(data.table, { ...plainOptions(plan), signal, onProgress: ({ snapshot }) => live.offer(1, snapshot) }),
+    data.unseen &&
+      fit(data.table, { ...plainOptions(plan), signal, onProgress: ({ snapshot }) => live.offer(1, snapshot) }),
   ]);
   outdated.throwIfAborted();
   const { targets, noBetter, stoppedEarly } = result.summary;
@@ -46,7 +53,11 @@ async function fitted(state: State, data: Data, plan: Plan, stop: AbortSignal, o
     throw new Error('The fit was stopped before it found anything, so there is no model. Press Fit to start again.');
   const { source, reading, fits } = state;
   const made: Fit = {
-    name: nameOf([source instanceof File ? stemOf(source.name) : `${source}`, reading.sheet ?? ''], targets, plan.options),
+    name: nameOf(
+      [source instanceof File ? stemOf(source.name) : `${source}`, reading.sheet ?? ''],
+      targets,
+      plan.options,
+    ),
     model: result.model,
     report: await report(result, data.table, { title: data.table.source }),
     stoppedEarly,
@@ -58,6 +69,13 @@ async function fitted(state: State, data: Data, plan: Plan, stop: AbortSignal, o
 const isDone = (state: State) => fitOf(state) !== undefined && !fitOf(state)?.stoppedEarly;
 const canFit = (state: State) => state.plan?.prepared !== undefined && !state.run && !isDone(state);
 
+/** A fit of the same plan that was stopped early gives way. */
+function started(state: State): Partial<State> {
+  if (!canFit(state)) return {};
+  const fits = new Map([...state.fits].filter(([key]) => key !== state.plan?.key));
+  return { run: new AbortController(), fits, fault: undefined, tab: 'check' };
+}
+
 function statusOf(state: State): string {
   const { source, run, plan, fault, fits } = state;
   if (run) return 'Studying the table…';
@@ -68,11 +86,10 @@ function statusOf(state: State): string {
 }
 
 export function showRun(): void {
-  const start = () => update((state) => (canFit(state) ? { run: new AbortController(), fault: undefined, tab: 'check' } : {}));
   byId('settings').onsubmit = (event) => {
     event.preventDefault();
-    start();
-    byId('results').scrollIntoView({ block: 'start' });
+    update(started);
+    byId('results').scrollIntoView({ block: 'nearest' });
   };
   follow(
     (state) => [state.run, state.plan, state.fault, state.source, fitOf(state)],
@@ -83,8 +100,8 @@ export function showRun(): void {
       action.ariaDisabled = String(!run && !canFit(state));
       action.onclick = (event) => {
         if (!canFit(state)) event.preventDefault();
-        // Enter in a field clicks this button too, and must not stop a run.
-        if (event.detail > 0 || document.activeElement === action) run?.abort();
+        // Neither a double click nor Enter in a field, which clicks this button too, is meant to stop a run.
+        if (event.detail === 1 || document.activeElement === action) run?.abort();
       };
       bar.hidden = !run;
       bar.removeAttribute('value');

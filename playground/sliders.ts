@@ -18,7 +18,12 @@ const STEPS = 1000;
 const CURVE_POINTS = 80;
 const MOST = { sliders: 100, curves: 4, classes: 12 };
 
-const rangeOf = (input: NumberInput): Scale => ({ label: input.name, low: input.min, high: input.max, kind: kindOf(input) });
+const rangeOf = (input: NumberInput): Scale => ({
+  label: input.name,
+  low: input.min,
+  high: input.max,
+  kind: kindOf(input),
+});
 
 /** A typed number or date. */
 export const typedValue = (text: string): number => readCell(text.trim(), 'point');
@@ -36,13 +41,26 @@ export class Sliders {
   constructor(private readonly model: Model) {
     const { encoding } = model.data;
     this.values = encoding.inputs.map((input) =>
-      input.kind === 'category' ? input.categories[0] : this.rounded(input, input.date ? Math.round(input.fill) : valueAt(rangeOf(input), 0.5)),
+      input.kind === 'category'
+        ? input.categories[0]
+        : this.rounded(input, input.date ? Math.round(input.fill) : valueAt(rangeOf(input), 0.5)),
     );
     [this.along] = numbersInUse(encoding);
     const used = inputsInUse(encoding);
     const controls = used.slice(0, MOST.sliders).map((at) => this.controlFor(encoding.inputs[at], at));
-    const only = used.length > MOST.sliders && drawn(note(`The other ${used.length - MOST.sliders} inputs stay in the middle of their ranges.`));
-    this.element = make('div', {}, make('div', { className: 'grid' }, make('div', { className: 'sliders' }, ...controls, only), make('div', {}, this.output, this.charts)));
+    const only =
+      used.length > MOST.sliders &&
+      drawn(note(`The other ${used.length - MOST.sliders} inputs stay in the middle of their ranges.`));
+    this.element = make(
+      'div',
+      {},
+      make(
+        'div',
+        { className: 'grid' },
+        make('div', { className: 'sliders' }, ...controls, only),
+        make('div', {}, this.output, this.charts),
+      ),
+    );
     this.draw();
   }
 
@@ -99,7 +117,8 @@ export class Sliders {
 
   private predict(rows: (number | string)[][]) {
     const { encoding, uncertainty } = this.model.data;
-    const extras = encoding.output.task === 'classify' ? { probabilities: true } : uncertainty && { interval: COVERAGE };
+    const extras =
+      encoding.output.task === 'classify' ? { probabilities: true } : uncertainty && { interval: COVERAGE };
     return this.model.predictTable(rows, { ...extras, flagRange: true }).map(({ values }) => values);
   }
 
@@ -112,7 +131,8 @@ export class Sliders {
   private prediction(): Content {
     const { encoding } = this.model.data;
     const values = this.predict([this.values]).map(([value]) => value);
-    const warning = values.at(-1) === 1 && html`<p class="fault">No rows lie near these inputs, so this is a guess.</p>`;
+    const warning =
+      values.at(-1) === 1 && html`<p class="fault">No rows lie near these inputs, so this is a guess.</p>`;
     if (encoding.output.task === 'classify') {
       const ranked = encoding.output.classes.map((name, j) => ({ name, p: values[1 + j] })).sort((a, b) => b.p - a.p);
       const lines = ranked.slice(0, MOST.classes).map(({ name, p }) => [name, percent(Number(p.toFixed(3)))]);
@@ -130,17 +150,31 @@ export class Sliders {
     const { inputs, output } = this.model.data.encoding;
     const range = rangeOf(inputs[at] as NumberInput);
     const [xs, here] = [span(range, CURVE_POINTS), Number(this.values[at])];
-    const columns = this.predict([...xs, here].map((value) => this.values.with(at, value))).map((values) => Array.from(values));
+    const columns = this.predict([...xs, here].map((value) => this.values.with(at, value))).map((values) =>
+      Array.from(values),
+    );
     const [line, point] = [(values: number[]) => values.slice(0, -1), (values: number[]) => values.slice(-1)];
-    const frame = { title: `Along ${named(range.label)},`, about: 'with the other inputs as set.', x: scaleOver(range.label, [xs, [here]], range.kind), height: 180 };
+    const frame = {
+      title: `Along ${named(range.label)},`,
+      about: 'with the other inputs as set.',
+      x: scaleOver(range.label, [xs, [here]], range.kind),
+      height: 180,
+    };
     if (output.task === 'classify') {
       const key = output.classes.slice(0, DISTINCT_COLOURS).map((name, j) => ({ name, colour: colourOf(j) }));
-      const marks = key.flatMap(({ colour }, j) => [curve(xs, line(columns[1 + j]), colour), rings([here], point(columns[1 + j]), colour)]);
+      const marks = key.flatMap(({ colour }, j) => [
+        curve(xs, line(columns[1 + j]), colour),
+        rings([here], point(columns[1 + j]), colour),
+      ]);
       return chart({ ...frame, y: scaleOver('probability', [[0, 1]]), key, marks });
     }
     const charts = output.targets.slice(0, MOST.curves).map((target, j) => {
       const ends = this.endsOf(columns, j).map(line);
-      const marks = [ends.length > 0 && band(xs, ends[0], ends[1], ORANGE), curve(xs, line(columns[j]), ORANGE), rings([here], point(columns[j]), BLUE)];
+      const marks = [
+        ends.length > 0 && band(xs, ends[0], ends[1], ORANGE),
+        curve(xs, line(columns[j]), ORANGE),
+        rings([here], point(columns[j]), BLUE),
+      ];
       const key = [ends.length > 0 && ({ name: BAND_NAME, colour: ORANGE, shape: 'band' } as const)];
       return chart({ ...frame, y: scaleOver(target.name, [columns[j], ...ends], kindOf(target)), key, marks });
     });
@@ -151,7 +185,10 @@ export class Sliders {
     this.frame = undefined;
     const unread = this.model.data.encoding.inputs.find((_, at) => Number.isNaN(this.values[at]));
     try {
-      if (unread) throw new Error(`Type a ${'date' in unread && unread.date ? 'date such as 2024-12-31' : 'number'} for ${named(unread.name)}.`);
+      if (unread)
+        throw new Error(
+          `Type a ${'date' in unread && unread.date ? 'date such as 2024-12-31' : 'number'} for ${named(unread.name)}.`,
+        );
       this.output.replaceChildren(drawn(this.prediction()));
       this.charts.replaceChildren(drawn(this.along !== undefined && this.slices(this.along)));
     } catch (error) {

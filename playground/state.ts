@@ -27,6 +27,8 @@ export interface State {
   readonly saved?: Fit;
   readonly settings: Values;
   readonly columns: Columns;
+  /** The names of the columns that those were chosen among. Reading the file another way may change them. */
+  readonly header?: string;
   readonly plan?: Plan;
   /** The fits of this data, by their plans' keys. */
   readonly fits: ReadonlyMap<string, Fit>;
@@ -45,10 +47,17 @@ export const fitOf = ({ saved, plan, fits }: State): Fit | undefined => saved ??
 /** A change undoes whatever was made from the values before it. */
 function changed(before: State, change: Partial<State>): State {
   const isNew = (name: keyof State) => name in change && change[name] !== before[name];
+  const header = change.data && JSON.stringify(change.data.table.columns.map(({ name }) => name));
   const after = {
     ...before,
     ...(isNew('source') && BLANK),
-    ...((isNew('source') || isNew('reading')) && { data: undefined, saved: undefined, columns: {}, fits: new Map(), fault: undefined }),
+    ...((isNew('source') || isNew('reading')) && {
+      data: undefined,
+      saved: undefined,
+      fits: new Map(),
+      fault: undefined,
+    }),
+    ...(header && header !== before.header && { header, columns: {} }),
     ...change,
   };
   const { data, settings, columns } = after;
@@ -66,7 +75,10 @@ export function update(change: Partial<State> | ((state: State) => Partial<State
 }
 
 /** Runs `effect` now, and again when any of the selected values changes. That aborts the signal of its last run. */
-export function follow(select: (state: State) => readonly unknown[], effect: (state: State, signal: AbortSignal) => unknown): void {
+export function follow(
+  select: (state: State) => readonly unknown[],
+  effect: (state: State, signal: AbortSignal) => unknown,
+): void {
   let [seen, last]: [(readonly unknown[])?, AbortController?] = [];
   function follower(): void {
     const values = select(state);
