@@ -1,5 +1,5 @@
 /** The runs to make next: where the model is least sure, or where a better run is likeliest. */
-import type { SuggestOptions, Suggestion, Table } from 'tightfit';
+import type { Suggestion, SuggestOptions, Table } from 'tightfit';
 import { counted } from '../src/core/words.ts';
 import { csvLines } from '../src/formats/write-csv.ts';
 import { columnOptions } from '../src/options/columns.ts';
@@ -16,7 +16,12 @@ function runsOf(name: string, { runs, inputs, notes }: Suggestion): Node[] {
 }
 
 /** The table's columns keep the roles that they had in the fit. */
-export async function nextRuns({ name, model }: Fit, rows: Table, options: SuggestOptions, signal: AbortSignal): Promise<Node[]> {
+export async function nextRuns(
+  { name, model }: Fit,
+  rows: Table,
+  options: SuggestOptions,
+  signal: AbortSignal,
+): Promise<Node[]> {
   const roles = Object.entries(model.data.provenance.options).filter(([option]) => option in columnOptions);
   return runsOf(name, await inWorker(signal, 'suggest', rows, { ...Object.fromEntries(roles), ...options }));
 }

@@ -50,8 +50,11 @@ function aimsIn(controls: readonly ReturnType<typeof aimControl>[]): OptimizeOpt
 }
 
 function loneAim({ minimize, maximize, match = {}, require = [] }: OptimizeOptions): OptimizeOptions {
-  if ((minimize ?? maximize) !== undefined && Object.keys(match).length + require.length === 0) return { minimize, maximize };
-  throw new Error(`To beat the best run, set one target as low or as high as possible, and the others to ${named(AIMS[''])}.`);
+  if ((minimize ?? maximize) !== undefined && Object.keys(match).length + require.length === 0)
+    return { minimize, maximize };
+  throw new Error(
+    `To beat the best run, set one target as low or as high as possible, and the others to ${named(AIMS[''])}.`,
+  );
 }
 
 /** Its `range` is nothing while the input is left free. */
@@ -112,14 +115,21 @@ function solutionsOf(
 }
 
 /** `rows` is the fit's table, which a saved model lacks. */
-export function optimiseTool(fit: Fit, rows: Table | undefined, outdated: AbortSignal, tryOut: (inputs: Inputs) => void): HTMLElement {
+export function optimiseTool(
+  fit: Fit,
+  rows: Table | undefined,
+  outdated: AbortSignal,
+  tryOut: (inputs: Inputs) => void,
+): HTMLElement {
   const { model } = fit;
   const { encoding } = model.data;
   const aims = outputNames(encoding).map(aimControl);
   const limits = inputsInUse(encoding).map((at) => limitControl(encoding.inputs[at]));
   const [answer, search] = [new Answer(outdated), new FieldSet(SEARCH, () => undefined)];
   const rangeIn = () =>
-    Object.fromEntries(limits.flatMap(({ name, range }) => [range()].flatMap((own) => (own ? [[name, own] as const] : []))));
+    Object.fromEntries(
+      limits.flatMap(({ name, range }) => [range()].flatMap((own) => (own ? [[name, own] as const] : []))),
+    );
   const list = (controls: readonly { element: HTMLElement }[]) =>
     make('div', { className: 'lines' }, ...controls.map(({ element }) => element));
   function suggesters(table: Table): HTMLElement[] {
@@ -144,7 +154,12 @@ export function optimiseTool(fit: Fit, rows: Table | undefined, outdated: AbortS
     make('p', { className: 'note' }, 'Give both the same value to hold an input there.'),
     list(limits),
     search.element,
-    make('p', { className: 'buttons' }, make('button', {}, 'Search'), ...(rows && encoding.output.task === 'regress' ? suggesters(rows) : [])),
+    make(
+      'p',
+      { className: 'buttons' },
+      make('button', {}, 'Search'),
+      ...(rows && encoding.output.task === 'regress' ? suggesters(rows) : []),
+    ),
     answer.element,
   );
   form.oninput = () => answer.clear();

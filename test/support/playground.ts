@@ -30,9 +30,14 @@ export async function openPlayground(browser, url, viewport = { width: 1280, hei
       area,
       (area, label, value) => {
         const controls = [...area.querySelectorAll('input:not([type=range]), select')];
-        const control = controls.find((own) => (own.ariaLabel ?? own.labels[0].firstChild.textContent) === label);
+        const control = controls.find(
+          (own) => (own.ariaLabel ?? own.labels[0].firstChild.textContent.trim()) === label,
+        );
         if (control.type === 'checkbox') control.checked = value;
-        else control.value = control.options ? [...control.options].find(({ text }) => text.startsWith(value)).value : value;
+        else
+          control.value = control.options
+            ? [...control.options].find(({ text }) => text.startsWith(value)).value
+            : value;
         control.dispatchEvent(new Event('input', { bubbles: true }));
       },
       label,

@@ -1,92 +1,213 @@
-import { readFileSync } from 'node:fs';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { preview } from 'vite';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { loadModel } from '../../dist/main.js';
-import { launch, visit, viteBuild, viteDev } from '../support/browser.ts';
+import { Random } from '../../src/core/random.ts';
+import { viteBuild } from '../support/browser.ts';
 import { csv, times, workspace } from '../support/cli.ts';
+import { BROWSERS, launchBrowser, layoutFaults } from '../support/pages.ts';
+import { openPlayground } from '../support/playground.ts';
 
-const browser = await launch();
-afterAll(() => browser.close());
+const outDir = mkdtempSync(join(tmpdir(), 'tightfit-'));
+await (await viteBuild('playground', { outDir })).close();
+afterAll(() => rmSync(outDir, { recursive: true }));
 
-async function open(server, options = {}) {
-  const visited = await visit(browser, server.url, options);
-  onTestFinished(() => Promise.all([visited.page.close(), server.close()]));
-  return visited;
-}
+const PHONE = { width: 390, height: 740 };
+const FLAG = /(^|[\s(])--[a-z]/;
+const fixture = (name) => `test/fixtures/pages/${name}`;
+const HUMP = '<i>hump</i>';
+const curves = csv(
+  ['x', 'line', HUMP],
+  times(25, (i) => [i / 8, i / 4, Math.sin(i / 8).toFixed(5)]),
+);
 
-const bothAre = (page, state) => Promise.all(['#tight', '#plain'].map((id) => page.waitForSelector(`${id}${state}`)));
+describe.each(BROWSERS)('in %s', async (name) => {
+  const browser = await launchBrowser(name);
+  afterAll(() => browser.close());
 
-async function drop(page, name, text) {
-  await page.evaluate(
-    ([name, text]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], name));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-    },
-    [name, text],
-  );
-}
+  async function open(viewport, url = pathToFileURL(join(outDir, 'index.html')).href) {
+    const user = await openPlayground(browser, url, viewport);
+    onTestFinished(async () => {
+      await user.page.close();
+      expect(user.errors).toEqual([]);
+    });
+    return user;
+  }
 
-async function download(page, label) {
-  const [file] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: label, exact: true }).click(),
-  ]);
-  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
-}
-
-test("served for development, it draws a paper's problem live, stops, and fits a phone", async () => {
-  const { page, errors } = await open(await viteDev('playground'), { viewport: { width: 360, height: 740 } });
-  await page.evaluate(() => {
-    window.live = new Set();
-    const note = () => {
-      for (const label of document.querySelectorAll('[data-state=live] figure > .name'))
-        if (label.textContent === 'x2') live.add(label.closest('section').id);
+  test('hosted in a folder and then cut off, it does the whole job on a phone', async () => {
+    const server = await preview({ base: '/some/folder/', build: { outDir }, preview: { host: '127.0.0.1', port: 0 } });
+    const user = await open(PHONE, server.resolvedUrls.local[0]);
+    await server.close();
+    const { page, set, click, until, text, save } = user;
+    const isTidy = async () => {
+      await page.$eval('footer', (bar) => bar.style.setProperty('position', 'static'));
+      expect(await page.evaluate(layoutFaults, true)).toEqual([]);
+      expect(await text('body')).not.toMatch(FLAG);
     };
-    new MutationObserver(note).observe(document.body, { subtree: true, attributes: true });
+    const { path, write } = workspace({ 'curves.csv': curves, 'new.csv': 'x\n1\n9\n' });
+    await user.open(path('curves.csv'));
+    await set('line', 'Leave out');
+    await set('Tolerance', '0.01');
+    await set('Effort', 'Quick');
+    await isTidy();
+    await user.fit();
+    expect(await text('#verdict')).toContain('within the tolerance 0.01');
+    expect(await page.evaluate('document.activeElement.id')).toBe('fit');
+    await isTidy();
+    const saved = await save('Save the model');
+    const model = await loadModel(saved.text);
+    const at = (x) => model.predict({ x })[HUMP];
+    expect(saved.name).toMatch(/^curves_i_hump_i_.*tolerance_0_01.*\.model\.json$/);
+    expect((await save('Save the report')).text).toContain('<title>curves.csv</title>');
+
+    await click('Optimise');
+    await set(`the aim for “${HUMP}”`, 'As high');
+    await click('Search');
+    await click('Try it');
+    await page.waitForFunction(() => document.querySelector('#prediction b').innerText > 0.99);
+    expect(await page.$eval('.sliders input', ({ value }) => Math.abs(value - Math.PI / 2))).toBeLessThan(0.1);
+    await set('x', '1', '#predict');
+    await until('#prediction', '0.84');
+    const [low, high] = /(\S+) to (\S+)/
+      .exec(await text('#prediction'))
+      .slice(1)
+      .map(Number);
+    expect([low < Math.sin(1), Math.sin(1) < high]).toEqual([true, true]);
+    await user.choose(path('new.csv'), '#predict');
+    const [, inside, outside] = (await save('Save 2 predictions')).text
+      .split('\n')
+      .map((line) => line.split(',').map(Number));
+    expect(inside[0]).toBeCloseTo(at(1), 10);
+    expect([inside[3], outside[3]]).toEqual([0, 1]);
+    await isTidy();
+
+    await click('Optimise');
+    await click('Suggest runs that improve');
+    expect((await save('Save 5 runs')).text).toMatch(/^x\n([\d.]+\n){5}$/);
+    await set(`the aim for “${HUMP}”`, 'Equal to');
+    await set(`the value of “${HUMP}”`, '7');
+    await click('Search');
+    await until('#optimise .fault', 'no solution');
+    await isTidy();
+
+    write('saved.json', saved.text);
+    await user.open(path('saved.json'));
+    await until('#verdict', 'A saved model');
+    await click('Export');
+    await set('Language', 'JavaScript');
+    const code = await import(`data:text/javascript,${encodeURIComponent((await save('Save saved.mjs')).text)}`);
+    expect(code.predict([1])[0]).toBeCloseTo(at(1), 10);
+    await isTidy();
+    expect(await page.$$eval('i', (all) => all.filter((own) => own.textContent).length)).toBe(0);
   });
-  await page.selectOption('#problem', 'square');
-  await expect.poll(() => page.evaluate(() => live.size), { timeout: 120_000 }).toBe(2);
-  await page.click('#stop');
-  await bothAre(page, '[data-state=done]');
-  expect(await page.textContent('#tight [role=status]')).toContain('cancelled');
-  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
-  expect(errors).toEqual([]);
-});
 
-test('built, and hosted in a folder, it fits a dropped file, saves the model and its code, and sends nothing', async () => {
-  const server = await viteBuild('playground', { outDir: workspace().folder, base: '/some/folder/' });
-  const { page, errors, requests } = await open(server);
-  const target = '<i>y</i>';
-  await drop(page, 'runs.csv', 'x,y\n1,2\n2,3\n3,12..5\n4,5\n5,6\n');
-  await page.waitForSelector('#source:has-text("runs.csv")');
-  await page.click('#fit');
-  expect(await page.textContent('[role=alert]:not(:empty)')).toContain('runs.csv line 4');
+  test('it reads and refuses what the CLI does, and offers each choice as a control', async () => {
+    const user = await open();
+    const { page, set, until, text } = user;
+    const dated = csv(
+      ['day', 'y'],
+      times(12, (i) => [`0${1 + (i % 9)}/0${1 + Math.floor(i / 4)}/2024`, i]),
+    );
+    const { path } = workspace({
+      'dates.csv': dated,
+      'bare.csv': 'rpm,10,20,30,40\n1,1,2,3,4\n2,2,3,4,5\n3,3,4,5,6\n',
+    });
+    for (const [file, label, choice, shown] of [
+      [fixture('windows-1252.csv'), 'Text encoding', 'windows-1252', 'temp °C'],
+      [fixture('two-sheets.xlsx'), 'Sheet', 'April', 'predicted'],
+      [path('dates.csv'), 'Dates', 'Day first', '2024-01-02'],
+      [path('bare.csv'), 'Lookup table', 'Yes', 'line 2 under 20'],
+      [fixture('comment-last.csv'), 'verdict', 'Predict', 'names or free text: “comment”'],
+    ]) {
+      await user.open(file);
+      expect(await text('#fault')).toContain(file.split('/').at(-1));
+      expect(await page.$eval('#fit', (own) => own.ariaDisabled)).toBe('true');
+      await page.waitForFunction(
+        (label, choice) =>
+          [...document.querySelectorAll('.wanted')].some(
+            (own) => own.checkVisibility() && own.textContent.includes(label) && own.textContent.includes(choice),
+          ),
+        { polling: 100 },
+        label,
+        choice,
+      );
+      expect(await text('body')).not.toMatch(FLAG);
+      await set(label, choice);
+      await until('#table', shown);
+      expect([await text('#fault'), await text('body')]).toEqual(['', expect.not.stringMatching(FLAG)]);
+    }
+    await user.open(fixture('lookup.csv'));
+    expect(await text('#source')).toBe('lookup.csv: 72 rows, 3 columns');
+  });
 
-  const rows = times(80, (i) => [Math.sin(i / 25), i / 25, (i * 7) % 5]);
-  await drop(page, 'wave.csv', csv([target, 'x', 'batch'], rows));
-  await page.waitForSelector('#source:has-text("wave.csv")');
-  await page.selectOption('#target', { label: target });
-  await page.selectOption('#goal', 'worst');
-  await page.click('summary');
-  await page.getByRole('checkbox', { name: 'batch' }).uncheck();
-  await page.fill('#hidden', '3');
-  await page.click('#fit');
-  await bothAre(page, '[data-state=done]');
+  test('any quick sequence of changes leaves a result that matches the form, or none', async () => {
+    const user = await open();
+    const { page, set, text, save } = user;
+    const { path } = workspace({ 'curves.csv': curves });
+    await user.open(path('curves.csv'));
+    await set('Effort', 'Quick');
+    await set('Hidden units', '2');
+    const [random, form] = [new Random(3), { target: HUMP, seed: 0 }];
+    const changes = [
+      () => page.$eval('#fit', (own) => own.click()),
+      () => set('Seed', Object.assign(form, { seed: 1 - form.seed }).seed || ''),
+      () =>
+        set(
+          'line',
+          Object.assign(form, { target: form.target === HUMP ? 'line' : HUMP }).target === HUMP
+            ? 'Automatic'
+            : 'Predict',
+        ),
+    ];
+    async function matchesForm() {
+      const { name, text } = await save('Save the model');
+      const { encoding, provenance } = JSON.parse(text);
+      expect({ target: encoding.output.targets[0].name, seed: provenance.options.seed ?? 0 }).toEqual(form);
+      expect([name.includes('line'), name.includes('seed_1')]).toEqual([form.target === 'line', form.seed === 1]);
+    }
+    for (let round = 0; round < 3; round++) {
+      for (let step = 0; step < 8; step++) {
+        await changes[random.below(changes.length)]();
+        if (await page.evaluate(() => document.querySelector('#verdict').hasChildNodes())) await matchesForm();
+      }
+      await changes[0]();
+      await user.until('#verdict .verdict');
+      await matchesForm();
+    }
+    await set('Seed', '5');
+    expect([await text('#verdict'), await text('#export')]).toEqual(['', '']);
+    if (name === 'chromium') await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(0);
+  });
 
-  const saved = await download(page, 'Model');
-  expect(saved.name).toBe('wave.model.json');
-  expect(JSON.parse(saved.text).provenance.options.goal).toBe('worst');
-  const predicted = (await loadModel(saved.text)).predict({ x: 1 })[target];
-  expect(predicted).toBeCloseTo(Math.sin(1), 2);
-  const code = await import(`data:text/javascript,${encodeURIComponent((await download(page, 'JavaScript')).text)}`);
-  expect(code.predict([1])[0]).toBeCloseTo(predicted, 10);
-  expect((await download(page, 'Report')).text).toContain('<title>wave.csv</title>');
+  test('the race is of the last problem chosen, is drawn as it goes on one scale, and can be stopped', async () => {
+    const { page, set, until, text, save } = await open(PHONE);
+    await page.focus('#problem');
+    await set('Or a problem from the papers', 'Under-sampled square');
+    for (let press = 0; press < 4; press++) await page.keyboard.press('ArrowUp');
+    await until('#live', 'Plain training');
+    const score = () => text('.racer p');
+    const baseline = await score();
+    await expect.poll(score, { timeout: 120_000 }).not.toBe(baseline);
+    await page.evaluate('scrollTo(0, 1e4)');
+    expect(
+      await page.$eval('#fit', (own) => [own.innerText, own.getBoundingClientRect().bottom <= innerHeight]),
+    ).toEqual(['Stop', true]);
+    await page.click('#fit');
+    await until('#verdict', 'cut short');
+    const scales = await page.$$eval('#check .racer', (all) =>
+      all.map((own) => [...own.querySelectorAll('.up')].map(({ innerHTML }) => innerHTML)),
+    );
+    expect(scales[0]).toHaveLength(2);
+    expect(scales[1]).toEqual(scales[0]);
+    const saved = await save('Save the model');
+    expect(saved.name).toBe('one_notch_y_hidden_4.model.json');
+    expect(JSON.parse(saved.text).encoding.inputs).toMatchObject([{ max: expect.closeTo(4.1, 1) }]);
 
-  expect(await page.locator('i').count()).toBe(0);
-  const fetched = requests.filter((request) => !/^(blob|data):/.test(request.url()));
-  const isOwnFile = (request) =>
-    request.method() === 'GET' && request.url().startsWith(server.url) && !request.url().includes('?');
-  expect(fetched.length).toBeGreaterThan(2);
-  expect(fetched.filter((request) => !isOwnFile(request)).map((request) => request.url())).toEqual([]);
-  expect(errors).toEqual([]);
+    await page.$eval('#fit', (own) => [own.click(), own.click()]);
+    await until('#fault', 'there is no model');
+    expect(await text('#verdict')).toBe('');
+  });
 });
