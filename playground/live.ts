@@ -64,7 +64,7 @@ function panels(views: readonly View[]): Content {
   return abreast(
     views.map(
       (view, at) =>
-        html`<div class="racer"><h3>${titles[at]}</h3><p>${scoreOf(view)}</p>${first[at]}${second[at]}</div>`,
+        html`<div class="racer"><h3>${titles[at]}</h3><p class="score">${scoreOf(view)}</p>${first[at]}${second[at]}</div>`,
     ),
   );
 }

@@ -78,7 +78,7 @@ function partsOfSaved({ model: { data } }: Fit): Node[][] {
 }
 
 function showFit(fit: Fit, { data }: State, signal: AbortSignal): void {
-  const { name, model, report, rival } = fit;
+  const { name, model, report, rival, stoppedEarly } = fit;
   const [verdict, details] = report ? partsOfReport(report) : partsOfSaved(fit);
   const downloads = make(
     'p',
@@ -94,7 +94,12 @@ function showFit(fit: Fit, { data }: State, signal: AbortSignal): void {
   };
   const parts = {
     verdict: [...verdict, downloads],
-    check: [...(rival && data ? [race([model.data, rival.data], data)] : []), ...details],
+    check: [
+      ...(rival && data
+        ? [drawn(stoppedEarly && note('The race was stopped early.')), race([model.data, rival.data], data)]
+        : []),
+      ...details,
+    ],
     predict: [sliders.element, fileTool(fit, signal)],
     optimise: [optimiseTool(fit, data?.table, signal, tryOut)],
     export: [exportTool(fit, signal)],

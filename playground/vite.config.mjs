@@ -1,5 +1,8 @@
 // With one script, nothing is fetched after the page has loaded.
-const rolldownOptions = { output: { codeSplitting: false, format: 'iife' } };
+const rolldownOptions = {
+  output: { codeSplitting: false, format: 'iife' },
+  transform: { define: { 'import.meta': '{}' } },
+};
 
 // Browsers run no module in a page that was opened as a file.
 const plainScript = {

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 export async function openPlayground(browser, url, viewport = { width: 1280, height: 800 }) {
   const page = await browser.newPage();
   // The limit only ends a hang.
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   await page.setViewport(viewport);
@@ -16,10 +16,16 @@ export async function openPlayground(browser, url, viewport = { width: 1280, hei
       window.saved = { name: this.download, blob };
     };
   });
-  const text = (selector) => page.$eval(selector, (element) => element.innerText);
+  /** With a space between the texts of two elements. */
+  const text = (selector) =>
+    page.$eval(selector, (element) => {
+      const [walker, texts] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), []];
+      while (walker.nextNode()) texts.push(walker.currentNode.data);
+      return texts.join(' ');
+    });
   const until = (selector, wanted = '') =>
     page.waitForFunction(
-      (selector, wanted) => document.querySelector(selector)?.innerText.includes(wanted),
+      (selector, wanted) => document.querySelector(selector)?.textContent.includes(wanted),
       { polling: 100 },
       selector,
       wanted,
@@ -50,7 +56,7 @@ export async function openPlayground(browser, url, viewport = { width: 1280, hei
     async open(path) {
       await choose(path);
       await until('#source', path.split('/').at(-1));
-      await page.waitForFunction(() => document.querySelector('#status').innerText !== 'Reading…', { polling: 100 });
+      await page.waitForFunction(() => document.querySelector('#status').textContent !== 'Reading…', { polling: 100 });
     },
     async fit() {
       await page.click('#fit');

@@ -67,7 +67,7 @@ describe.each(BROWSERS)('in %s', async (name) => {
     await set(`the aim for “${HUMP}”`, 'As high');
     await click('Search');
     await click('Try it');
-    await page.waitForFunction(() => document.querySelector('#prediction b').innerText > 0.99);
+    await page.waitForFunction(() => document.querySelector('#prediction b').textContent > 0.99);
     expect(await page.$eval('.sliders input', ({ value }) => Math.abs(value - Math.PI / 2))).toBeLessThan(0.1);
     await set('x', '1', '#predict');
     await until('#prediction', '0.84');
@@ -162,11 +162,13 @@ describe.each(BROWSERS)('in %s', async (name) => {
             : 'Predict',
         ),
     ];
+    const formsByName = new Map();
     async function matchesForm() {
       const { name, text } = await save('Save the model');
       const { encoding, provenance } = JSON.parse(text);
       expect({ target: encoding.output.targets[0].name, seed: provenance.options.seed ?? 0 }).toEqual(form);
-      expect([name.includes('line'), name.includes('seed_1')]).toEqual([form.target === 'line', form.seed === 1]);
+      expect(formsByName.get(name) ?? form).toEqual(form);
+      formsByName.set(name, { ...form });
     }
     for (let round = 0; round < 3; round++) {
       for (let step = 0; step < 8; step++) {
@@ -177,6 +179,7 @@ describe.each(BROWSERS)('in %s', async (name) => {
       await user.until('#verdict .verdict');
       await matchesForm();
     }
+    expect(formsByName.size).toBeGreaterThan(1);
     await set('Seed', '5');
     expect([await text('#verdict'), await text('#export')]).toEqual(['', '']);
     if (name === 'chromium') await expect.poll(() => page.workers().length, { timeout: 30_000 }).toBe(0);
@@ -185,28 +188,28 @@ describe.each(BROWSERS)('in %s', async (name) => {
   test('the race is of the last problem chosen, is drawn as it goes on one scale, and can be stopped', async () => {
     const { page, set, until, text, save } = await open(PHONE);
     await page.focus('#problem');
-    await set('Or a problem from the papers', 'Under-sampled square');
+    await set('Or a problem from the papers', 'Four regions');
     for (let press = 0; press < 4; press++) await page.keyboard.press('ArrowUp');
     await until('#live', 'Plain training');
-    const score = () => text('.racer p');
+    const score = () => text('.score');
     const baseline = await score();
     await expect.poll(score, { timeout: 120_000 }).not.toBe(baseline);
     await page.evaluate('scrollTo(0, 1e4)');
     expect(
-      await page.$eval('#fit', (own) => [own.innerText, own.getBoundingClientRect().bottom <= innerHeight]),
+      await page.$eval('#fit', (own) => [own.textContent, own.getBoundingClientRect().bottom <= innerHeight]),
     ).toEqual(['Stop', true]);
     await page.click('#fit');
-    await until('#verdict', 'cut short');
+    await until('#check', 'stopped early');
     const scales = await page.$$eval('#check .racer', (all) =>
       all.map((own) => [...own.querySelectorAll('.up')].map(({ innerHTML }) => innerHTML)),
     );
     expect(scales[0]).toHaveLength(2);
     expect(scales[1]).toEqual(scales[0]);
     const saved = await save('Save the model');
-    expect(saved.name).toBe('one_notch_y_hidden_4.model.json');
-    expect(JSON.parse(saved.text).encoding.inputs).toMatchObject([{ max: expect.closeTo(4.1, 1) }]);
+    expect(saved.name).toBe('three_notch_y_hidden_16.model.json');
+    expect(JSON.parse(saved.text).encoding.inputs).toMatchObject([{ max: expect.closeTo(4.5, 1) }]);
 
-    await page.$eval('#fit', (own) => [own.click(), own.click()]);
+    await page.$eval('#fit', (own) => [own.focus(), own.click(), own.click()]);
     await until('#fault', 'there is no model');
     expect(await text('#verdict')).toBe('');
   });
