@@ -1,6 +1,7 @@
 import type { Exported, ExportOptions } from '../export/export.ts';
 import type { Model } from './model.ts';
 
+export type { Compiled } from '../export/compile/report.ts';
 export { type ExportLanguage, exportLanguages } from '../export/registry.ts';
 export type { FloatError } from '../export/rounding.ts';
 export type { Exported, ExportOptions };

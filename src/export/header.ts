@@ -1,23 +1,15 @@
 /** What the top of every export says. */
 import { largest } from '../core/arrays.ts';
-import { counted, describeNetworks, figure } from '../core/words.ts';
+import { counted, describeNetworks } from '../core/words.ts';
 import { featuresOf, type InputEncoding, type NumberInput, type NumberTarget, targetNames } from '../data/encoding.ts';
 import type { Errors } from '../data/measures.ts';
-import type { Transform } from '../data/transform.ts';
+import { describeTransform } from '../data/transform.ts';
 import type { ModelData } from '../model/model.ts';
 import { describeNetwork, liveWeights } from '../network/network.ts';
 import { gapValue, readsImages } from './columns.ts';
 import { SIGNATURE } from './language.ts';
 import { indent, literal } from './text.ts';
 import { promiseOf, sized } from './tolerance.ts';
-
-/** A transform's unit only rescales, so it is left out but for its sign. */
-function describeTransform({ origin, unit, power }: Transform, symbol: string): string {
-  const offset = origin === 0 ? '' : ` ${origin * unit > 0 ? '-' : '+'} ${figure(Math.abs(origin))}`;
-  const base = `${unit < 0 ? '-' : ''}${symbol}${offset}`;
-  if (power === 0) return `log(${base})`;
-  return `${base === symbol ? base : `(${base})`}^${figure(power)}`;
-}
 
 function describeRange({ min, max, transform }: NumberInput | NumberTarget, symbol: string): string {
   return `trained from ${min} to ${max}${transform ? `, modelled as ${describeTransform(transform, symbol)}` : ''}`;
@@ -43,9 +35,9 @@ function describeInput(input: InputEncoding): string {
 
 const numbered = (lines: readonly string[]) => indent(lines.map((line, i) => `${`${i + 1}.`.padEnd(3)} ${line}`));
 
-function inputLines(model: ModelData): string[] {
+function inputLines(model: ModelData, takesGaps: boolean): string[] {
   const { inputs } = model.encoding;
-  const gaps = (input: InputEncoding) => (gapValue(model, input) === undefined ? '' : '; may be missing');
+  const gaps = (input: InputEncoding) => (takesGaps && gapValue(model, input) !== undefined ? '; may be missing' : '');
   // An image's pixels would fill pages.
   if (!readsImages(model))
     return numbered(inputs.map((input) => `${literal(input.name)}: ${describeInput(input)}${gaps(input)}`));
@@ -66,19 +58,25 @@ function errorLines(model: ModelData, label: string, errors?: Errors): string[] 
   return [`${label}:`, ...indent(lines)];
 }
 
-export function headerOf(model: ModelData, notes: readonly string[]): string[] {
+/** Compiled code clamps its inputs, and may be in integers. */
+export function headerOf(model: ModelData, notes: readonly string[], compiled?: 'clamps' | 'integers'): string[] {
   const { encoding, members, provenance } = model;
   const { output } = encoding;
   const { tolerance, relative } = promiseOf(model);
   const networks = describeNetworks(members.map(({ network }) => describeNetwork(network)));
+  const units = compiled === 'integers' ? 'raw units times their scales' : 'raw units';
   return [
-    `${SIGNATURE} Network: ${networks.replaceAll('×', 'x')} (${counted(liveWeights(members), 'weight')}).`,
+    `${SIGNATURE} ${compiled ? 'Compiled from the network' : 'Network'}: ${networks.replaceAll('×', 'x')} (${counted(liveWeights(members), 'weight')}).`,
     '',
-    'Inputs, in this order and in raw units. A category is its index.',
-    ...inputLines(model),
-    'NaN stands for a missing input in a column that had gaps in training. In any other it makes every output NaN.',
+    `Inputs, in this order and in ${units}. A category is its index.`,
+    ...inputLines(model, !compiled),
+    ...(compiled === 'integers'
+      ? []
+      : [
+          'NaN stands for a missing input in a column that had gaps in training. In any other it makes every output NaN.',
+        ]),
     ...(output.task === 'regress'
-      ? ['Outputs, in raw units:', ...numbered(output.targets.map(describeTarget))]
+      ? [`Outputs, in ${units}:`, ...numbered(output.targets.map(describeTarget))]
       : [
           `Outputs, the probability of each class of ${literal(output.name)}:`,
           ...numbered(output.classes.map(literal)),
@@ -88,6 +86,8 @@ export function headerOf(model: ModelData, notes: readonly string[]): string[] {
     ...errorLines(model, 'Error on held-out rows', provenance.heldOutErrors),
     ...(tolerance === undefined ? [] : [`Tolerance asked for: ${sized(tolerance, relative)}.`]),
     ...notes,
-    'Outside the trained ranges, the error is unknown.',
+    compiled
+      ? 'An input outside its trained range counts as the nearest end of it, and the status says so.'
+      : 'Outside the trained ranges, the error is unknown.',
   ];
 }

@@ -34,7 +34,7 @@ export interface Written {
 }
 
 /** What only some languages offer. */
-export type Ability = 'float' | 'derivatives' | 'test';
+export type Ability = 'float' | 'derivatives' | 'test' | 'fixed' | 'tolerance';
 
 export interface Language {
   readonly extension: string;

@@ -2,7 +2,11 @@ import type { Language } from './language.ts';
 
 /** Each loads on first use, so that a page which only predicts does not carry them. */
 export const languages = {
-  c: { extension: 'c', can: ['float', 'derivatives', 'test'], load: () => import('./languages/c.ts') },
+  c: {
+    extension: 'c',
+    can: ['float', 'derivatives', 'test', 'fixed', 'tolerance'],
+    load: () => import('./languages/c.ts'),
+  },
   fortran: { extension: 'f90', can: ['derivatives'], load: () => import('./languages/fortran.ts') },
   js: { extension: 'mjs', can: ['derivatives'], load: () => import('./languages/js.ts') },
   python: { extension: 'py', can: ['derivatives'], load: () => import('./languages/python.ts') },

@@ -10,7 +10,7 @@ const texts = [v.string(), v.array(v.string())] as const;
 const repeated = (name: string) => ({ name, read: (text: string, earlier: string[] = []) => [...earlier, text] });
 
 /** Text as on the command line, or an object with a value for each name. */
-const byName = <Value>(help: string, form: string, value: v.GenericSchema<Value>) => ({
+export const byName = <Value>(help: string, form: string, value: v.GenericSchema<Value>) => ({
   schema: v.union([...texts, v.record(v.string(), value)]),
   help,
   expected: `text such as ${form}, or an object with a value for each name`,

@@ -5,7 +5,14 @@ import { basename, delimiter, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, workspace } from '../support/cli.ts';
 
-const PAGES = ['README.md', 'docs/api.md', 'docs/exports.md', 'docs/from-fitnet.md', 'docs/from-scikit-learn.md'];
+const PAGES = [
+  'README.md',
+  'docs/api.md',
+  'docs/exports.md',
+  'docs/firmware.md',
+  'docs/from-fitnet.md',
+  'docs/from-scikit-learn.md',
+];
 
 /** The command that runs each language, ending in the name of the file that it reads. */
 const commands = {

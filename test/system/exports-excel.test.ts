@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { exportModel } from '../../src/api/export.ts';
 import { cellXml, columnName } from '../../src/export/excel/workbook.ts';
 import { workspace } from '../support/cli.ts';
+import { defaultFit } from '../support/default-fit.ts';
 import {
   blendModel,
   exactly,
@@ -71,7 +72,8 @@ test('a workbook agrees with predict, and keeps the names as text', async () => 
     { kind: 'category', name: '@SUM(1)', categories: ['=2+2', 'a*', 'ab', 'AB', '1-2', '_x0041_'] },
   ]);
   const cancelling = kernelModel({ inputs: 5, targets: 3, cancelling: 1e8 });
-  const models = [...Object.values(tables), formulaLike, smallImageModel(), cancelling];
+  const fitted = await defaultFit();
+  const models = [...Object.values(tables), formulaLike, smallImageModel(), cancelling, fitted];
   const rows = models.map((model) => rowsFor(model, 12));
   const workbooks = await Promise.all(
     models.map(async (model, m) => {
@@ -89,7 +91,7 @@ test('a workbook agrees with predict, and keeps the names as text', async () => 
       const [row, j] = [Math.floor(place / outputs.length), place % outputs.length];
       const { min = 0, max = 1 } = output.targets?.[j] ?? {};
       expect(Math.abs(at(row, inputs.length + j) - expected) / (max - min), `model ${m}`).toBeLessThan(
-        models[m] === cancelling ? 1e-7 : 1e-12,
+        models[m] === fitted ? 1e-6 : models[m] === cancelling ? 1e-7 : 1e-12,
       );
       expect(at(row, names.length - 1)).toBe('ok');
     }

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { rawJacobian } from '../../src/analysis/jacobian.ts';
 import { exportModel } from '../../src/api/export.ts';
 import { times, workspace } from '../support/cli.ts';
+import { defaultFit } from '../support/default-fit.ts';
 import {
   blendModel,
   exactly,
@@ -82,6 +83,27 @@ describe.each(Object.keys(runners))('%s', (to) => {
     const faults = (each) => [false, true, true, true, false].flatMap((fault) => times(each, () => fault));
     expect(values.map(Number.isNaN)).toEqual(faults(2));
     if (derivatives) expect(slopes.map(Number.isNaN)).toEqual(faults(8));
+  });
+});
+
+describe('default fits', () => {
+  const fitted = defaultFit();
+
+  test('have kernel units, transforms and members that are mixed', async () => {
+    const { encoding, members } = (await fitted).data;
+    const has = (key) => members.some((member) => member[key] ?? member.network[key]);
+    expect([has('basis'), has('mix'), 'transform' in encoding.inputs[0]]).toEqual([true, true, true]);
+  });
+
+  test.each(Object.keys(runners))('agree with predict in %s', async (to) => {
+    // The output weights of kernel units are large, and cancel.
+    for (const { worst, range } of await differences(await fitted, { to, test: to === 'c' }, 40))
+      expect(worst / range).toBeLessThan(1e-6);
+  });
+
+  test.each(['c', 'onnx'])('stay near what is reported in float %s', async (to) => {
+    for (const { worst, reported } of await differences(await fitted, { to, precision: 'float', test: to === 'c' }, 40))
+      expect(worst).toBeLessThan(2 * reported);
   });
 });
 

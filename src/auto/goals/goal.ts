@@ -49,6 +49,6 @@ export function goalOf({ goal = 'average', tolerance, relative }: Recipe): Goal 
   return {
     ...best,
     choosesSize: true,
-    fit: (run, sample, usual) => fitWithin(run, sample, worst, (own) => best.fit(run, own, usual)),
+    fit: (run, sample, usual) => fitWithin(run, sample, (own) => best.fit(run, own, usual)),
   };
 }

@@ -15,9 +15,8 @@ import { inputsAround, taught } from '../distil.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Run } from '../run.ts';
 import { atRows, errorsOf, pointsOf, together, usageOf } from './bounds.ts';
-import { goalOf } from './goal.ts';
 import { roomOf } from './margin.ts';
-import { Distiller } from './smallest.ts';
+import { Distiller, distillingOf } from './smallest.ts';
 import { cautious, POINTS_BETWEEN } from './tolerance.ts';
 import { convexifyTask } from './worst.ts';
 
@@ -68,7 +67,7 @@ export async function prunedWithin(
   const rows = atRows(examples, tolerance, relative);
   const bounds = together([rows, { examples: points, room, relative }]);
   const passes = (members: readonly Member[]) => largest(usageOf({ encoding, members }, bounds)) <= 1;
-  const distiller = new Distiller(run, goalOf({ goal: 'worst' }), encoding, bounds);
+  const distiller = new Distiller(distillingOf(run), encoding, bounds);
   const isOneNetwork = given.length === 1 && !given[0].mix && isLevellable(given[0]);
   async function cut(keep?: number): Promise<readonly Member[]> {
     const { members } = await prune(pointsOf(bounds, evenSample(bounds.examples.rows, RETRAINED)).examples, keep);

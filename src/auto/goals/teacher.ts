@@ -27,7 +27,7 @@ const WORST_CASE = 2.5;
 /** The share of the variance of the rows' noise that a fit takes on. */
 const NOISE_KEPT = 0.15;
 /** Among the rows, the worst error is seldom more than this many times the worst held-out one. */
-const BEYOND_HELD_OUT = 1.3;
+const BEYOND_HELD_OUT = 1.1;
 
 export function teacherOf(outcome: Outcome): Teacher {
   const { encoding, uncertainty } = outcome;
@@ -45,20 +45,21 @@ export function teacherOf(outcome: Outcome): Teacher {
 }
 
 /** For each target. */
-function worstHeldOut({ encoding, heldOut }: Outcome, rows: Examples, relative?: boolean): number[] {
-  const errors =
-    heldOut &&
-    measureErrors(encoding, decodeOutputs(encoding, heldOut.outputs), rowsOfExamples(rows, heldOut.rows), relative);
-  return rows.targets.map((values, j) => {
-    if (Array.isArray(errors)) return errors[j].maxError;
-    return values.every((value) => value === values[0]) ? 0 : Infinity;
-  });
+function heldOutErrors({ encoding, heldOut }: Outcome, rows: Examples, relative?: boolean) {
+  const predictions = heldOut && decodeOutputs(encoding, heldOut.outputs);
+  const errors = predictions && measureErrors(encoding, predictions, rowsOfExamples(rows, heldOut.rows), relative);
+  if (Array.isArray(errors)) return errors;
+  return rows.targets.map((values) => ({
+    mae: 0,
+    maxError: values.every((value) => value === values[0]) ? 0 : Infinity,
+  }));
 }
 
 /** How far the teacher may be from the truth at these points, row by row. It was fitted to `rows`. */
 export function doubtsOf(teacher: Teacher, rows: Examples, points: Examples, relative?: boolean): Float64Array {
   const width = rows.targets.length;
-  const limits = worstHeldOut(teacher.outcome, rows, relative).map((worst) => BEYOND_HELD_OUT * worst);
+  const measured = heldOutErrors(teacher.outcome, rows, relative);
+  const limits = measured.map(({ maxError }) => BEYOND_HELD_OUT * maxError);
   const estimate = points.rows > 0 ? teacher.estimate(points, relative) : undefined;
   if (!estimate) return new Float64Array(points.rows * width).map((_, at) => limits[at % width]);
   const { doubts, isolated } = estimate;
@@ -67,5 +68,8 @@ export function doubtsOf(teacher: Teacher, rows: Examples, points: Examples, rel
   const factors = limits.map((limit, j) =>
     Math.min(1, limit / largest(doubts.filter((_, at) => at % width === j && isCovered(at))) || 1),
   );
-  return doubts.map((doubt, at) => (isCovered(at) ? factors[at % width] * doubt : doubt));
+  // Where the noise is larger is only a guess, so no place is trusted beyond the mean error.
+  return doubts.map((doubt, at) =>
+    Math.max(measured[at % width].mae, isCovered(at) ? factors[at % width] * doubt : doubt),
+  );
 }

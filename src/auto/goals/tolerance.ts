@@ -9,8 +9,8 @@ import { addScaled } from '../../linalg/vector.ts';
 import type { Predictive } from '../../model/lower.ts';
 import { liveWeights } from '../../network/network.ts';
 import { withoutDeadUnits } from '../../training/pruning/dead-units.ts';
-import { hasTrends } from '../constraints/directions.ts';
 import { obeying } from '../constraints/obey.ts';
+import { isMonotone } from '../constraints/proof.ts';
 import { handedOn, inputsAround, taught } from '../distil.ts';
 import type { Outcome } from '../outcome.ts';
 import { policy } from '../policy.ts';
@@ -19,9 +19,8 @@ import { without } from '../sample.ts';
 import type { Sample } from '../study.ts';
 import { fittedBackwards } from './backwards.ts';
 import { atRows, type Bounds, errorsOf, together } from './bounds.ts';
-import type { Goal } from './goal.ts';
 import { marginOf } from './margin.ts';
-import { Distiller } from './smallest.ts';
+import { Distiller, distillingOf } from './smallest.ts';
 import { doubtsOf, type Teacher, teacherOf } from './teacher.ts';
 
 /** Points between the rows, at which a model is checked. */
@@ -76,7 +75,6 @@ function toleranceMet(model: Predictive, rows: Bounds, between?: number): Stop {
 export async function fitWithin(
   run: Run,
   whole: Sample,
-  goal: Goal,
   fitBest: (sample: Sample) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { tolerance = Infinity, relative, split, hidden } = run.recipe;
@@ -93,10 +91,9 @@ export async function fitWithin(
     return { best, points, doubts, doubt: largest(doubts) ?? 0, misses: errorsOf(best, rows) };
   }
   const forwards = reviewOf(teacherOf(first));
-  const isOpen =
-    needOf(forwards) > AMPLE * tolerance && !discounted?.length && !hasTrends(encoding) && !examples.slopes;
+  const isOpen = needOf(forwards) > AMPLE * tolerance && !discounted?.length && !examples.slopes;
   const second = isOpen && (await fittedBackwards({ ...whole, encoding }, fitBest, relative));
-  const backwards = second && !run.interruption && reviewOf(second);
+  const backwards = second && !run.interruption && isMonotone(second.outcome) && reviewOf(second);
   const review = backwards && needOf(backwards) < needOf(forwards) ? backwards : forwards;
   const { points, doubts, doubt, misses } = review;
   const best = {
@@ -115,12 +112,10 @@ export async function fitWithin(
   const between = { examples: points, room, relative };
   const bestPasses = largest(misses) <= tolerance;
   const mayStay = bestPasses && hidden === undefined;
-  const small =
-    features(encoding).length > 0
-      ? await new Distiller(run, goal, encoding, together([rows, between])).smallest(
-          mayStay ? liveWeights(best.members) : Infinity,
-        )
-      : undefined;
+  const distiller = new Distiller(distillingOf(run), encoding, together([rows, between]));
+  const mostWeights = mayStay ? liveWeights(best.members) : Infinity;
+  const found = features(encoding).length > 0 ? await distiller.smallest(mostWeights) : undefined;
+  const small = found && (await distiller.thinned(found));
   if (!small && !bestPasses) return missed(whyMissed(review, rows, tolerance));
   if (!small && !mayStay && features(encoding).length > 0)
     return missed(

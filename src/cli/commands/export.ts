@@ -35,13 +35,13 @@ async function run(path: string, flags: Flags): Promise<void> {
   const { out, json, ...options } = flags;
   if (json && out === undefined) throw new InputError('With --json, name a file for the export with --out.');
   const exported = await exportModel(await readModel(path), { name: nameFromFile(flags), ...options });
-  const { content, notes, floatError } = exported;
+  const { content, notes, floatError, compiled } = exported;
   if (out === undefined && typeof content !== 'string' && process.stdout.isTTY)
     throw new InputError(`This export is not text. Name a file for it, such as --out ${exported.fileName}.`);
   for (const note of notes) console.error(note);
   if (out === undefined) return void process.stdout.write(content);
   const saved = await saveExport(exported, out, path);
-  if (json) console.log(JSON.stringify({ files: saved, floatError }));
+  if (json) console.log(JSON.stringify({ files: saved, floatError, compiled }));
   else console.error(`Saved ${saved.map(describeSaved).join(' and ')}`);
 }
 
@@ -52,6 +52,6 @@ export function exportCommand(program: Command): void {
     .argument('<model>', 'a model file');
   addFlags(command, exportOptions)
     .option('--out <file>', 'where it goes (default: standard output)')
-    .option('--json', 'with --out, print the file names and the error that float adds as JSON')
+    .option('--json', 'with --out, print the file names, the added error and the cost as JSON')
     .action(run);
 }

@@ -12,6 +12,10 @@ export interface Frame {
   readonly header: readonly string[];
   readonly names: { inputs: readonly string[]; outputs: readonly string[]; categories: readonly (readonly string[])[] };
   readonly ranges: { inputs: readonly Range[]; outputs: readonly Range[] };
+  /** For integers: what each column's value is multiplied by. */
+  readonly scales?: { inputs: readonly number[]; outputs: readonly number[] };
+  /** Whether the body is compiled code, which calls no library. */
+  readonly isCompiled?: boolean;
 }
 
 /** The functions that an export may have, each with what its declaration says. */
@@ -50,6 +54,10 @@ const DEVIATIONS = [
   'Rule 8.9 (advisory): the tables of weights stand outside the functions that read them.',
 ];
 
+const INTEGER_DEVIATIONS = [
+  'Rule 10.1 (required): signed integers are shifted right, which must round down, as it does in GCC, Clang and IAR.',
+];
+
 export const macro = ({ name }: Frame, own: string): string => `${name.toUpperCase()}_${own}`;
 export const status = (frame: Frame, own: keyof typeof STATUSES): string => macro(frame, own);
 
@@ -65,13 +73,14 @@ const nameLists = ({ name, names: { inputs, outputs, categories } }: Frame) =>
     .map(([label, texts]) => ({ declared: `const char *const ${name}_${label}[${texts.length}]`, texts }));
 
 function declarationsOf(frame: Frame, functions: readonly FunctionName[]): string[] {
-  const { names, ranges, type } = frame;
+  const { names, ranges, type, scales } = frame;
   const define = (own: string, value: string | number) => `#define ${macro(frame, own)} ${value}`;
   const limits = (side: string, own: readonly Range[]) =>
     own.flatMap(({ min, max }, i) => [
       define(`${side}_${i}_MIN`, `(${numberOf(type)(min)})`),
       define(`${side}_${i}_MAX`, `(${numberOf(type)(max)})`),
     ]);
+  const factors = (side: string, own: readonly number[]) => own.map((scale, i) => define(`${side}_${i}_SCALE`, scale));
   const guard = `TIGHTFIT_${macro(frame, 'H')}`;
   const inCpp = (line: string) => ['#ifdef __cplusplus', line, '#endif'];
   return [
@@ -87,7 +96,17 @@ function declarationsOf(frame: Frame, functions: readonly FunctionName[]): strin
     ...limits('IN', ranges.inputs),
     ...limits('OUT', ranges.outputs),
     '',
-    ...Object.entries(STATUSES).map(([own, meaning], value) => `${define(own, value)} // ${meaning}`),
+    ...(scales
+      ? [
+          '// Each integer is its value times this.',
+          ...factors('IN', scales.inputs),
+          ...factors('OUT', scales.outputs),
+          '',
+        ]
+      : []),
+    ...Object.entries(STATUSES)
+      .filter(([own]) => !scales || own !== 'INVALID')
+      .map(([own, meaning], value) => `${define(own, value)} // ${meaning}`),
     '',
     ...inCpp('extern "C" {'),
     ...functions.flatMap((own) => ['', `// ${FUNCTIONS[own].about}`, `${signature(frame, own)};`]),
@@ -104,13 +123,18 @@ function declarationsOf(frame: Frame, functions: readonly FunctionName[]): strin
 export function framed(frame: Frame, { definitions, functions }: Body): Written {
   const own = Object.keys(functions) as FunctionName[];
   const comment = [
-    ...commented('//', [...frame.header, '', 'Deviations from MISRA C:2012:', ...indent(DEVIATIONS)]),
+    ...commented('//', [
+      ...frame.header,
+      '',
+      'Deviations from MISRA C:2012:',
+      ...indent([...DEVIATIONS, ...(frame.scales ? INTEGER_DEVIATIONS : [])]),
+    ]),
     '',
   ];
   const declarations = declarationsOf(frame, own);
   const content = fileOf([
     ...comment,
-    ...(frame.type === 'int32_t' ? [] : ['#include <math.h>', '']),
+    ...(frame.scales || (frame.isCompiled && !functions.self_test) ? [] : ['#include <math.h>', '']),
     ...declarations,
     '',
     ...nameLists(frame).flatMap(({ declared, texts }) => list(`${declared} = {`, texts.map(string), '};')),

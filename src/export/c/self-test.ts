@@ -10,7 +10,10 @@ export function selfTest(frame: Frame, cases: readonly Case[], required?: number
   const table = (own: string, values: (one: Case) => readonly number[]) =>
     constantArray(type, own, cases.flatMap(values).map(numberOf(type)));
   const shifted = (sign: number) => (own: Case) => own.outputs.map((value, j) => value + sign * own.allowed[j]);
-  const at = `(row * ${outputs}) + j`;
+  // MISRA takes a product with 1 for dead code.
+  const place = (size: string, { length }: readonly string[], own: string) =>
+    `${length > 1 ? `(row * ${size})` : 'row'} + ${own}`;
+  const at = place(outputs, frame.names.outputs, 'j');
   const fault = [
     '// This fails where -ffast-math has removed the tests for NaN.',
     `in[${required}] = (${type})NAN;`,
@@ -24,7 +27,7 @@ export function selfTest(frame: Frame, cases: readonly Case[], required?: number
     `${type} out[${outputs}];`,
     'int failures = 0;',
     ...block(forLoop('row', 0, cases.length), [
-      ...block(forLoop('i', 0, inputs), [`in[i] = inputs[(row * ${inputs}) + i];`]),
+      ...block(forLoop('i', 0, inputs), [`in[i] = inputs[${place(inputs, frame.names.inputs, 'i')}];`]),
       ...block(`if (${name}_predict(in, out) != ${status(frame, 'OK')}) {`, ['failures++;']),
       ...block(
         forLoop('j', 0, outputs),

@@ -1,0 +1,191 @@
+/** A map of several inputs as a small network, taught by the model. */
+
+import type { Bounds } from '../../auto/goals/bounds.ts';
+import { type Attempt, Distiller } from '../../auto/goals/smallest.ts';
+import { joined, largest, quantile } from '../../core/arrays.ts';
+import { Monitor } from '../../core/monitor.ts';
+import { Random } from '../../core/random.ts';
+import type { Encoding } from '../../data/encoding.ts';
+import { describeNumbers } from '../../data/learn-encoding.ts';
+import type { Member } from '../../network/network.ts';
+import { type Unit, unitsOf } from '../../network/units.ts';
+import { isFixed } from './arithmetic.ts';
+import { type Passed, searchWorst } from './check.ts';
+import { type Axis, addCosts, type Form, outputsOf, type Points, priceOf, type Task, usageAt } from './form.ts';
+import { INPUT_BITS, networkForms } from './network-code.ts';
+import { along, scatterOf } from './sampling.ts';
+import { clamped, isBent, piecesStage, reciprocalStage, shareOf, staged, straightStage } from './stages.ts';
+
+const POINTS = 12_000;
+/** The shares of the room that the stages before a network may take together, and the one after it. */
+const FOR_STAGES = 0.15;
+/** The share that is kept for the rounding in integer sums. */
+const FOR_INTEGERS = 0.15;
+/** The share of the room that the network is first trained to. Each failure takes as much off again. */
+const USED = 0.95;
+const MOST_ROUNDS = 4;
+/** A target's transform is worth its pieces if it strays from a line by this share of its range. */
+const STRONG_BEND = 0.2;
+/** About what a weight adds to the price of a network. */
+const WEIGHT_PRICE = 13;
+
+/** Large weights cancel, and would magnify the rounding. */
+const WEIGHT_LENGTH = { fixed: 30, floating: 150 };
+
+/** What a network's output stands for. */
+interface Reading {
+  readonly stage: Form;
+  /** The values that the stage takes. */
+  readonly range: Axis;
+  of(target: number): number;
+}
+
+/** The share of its range by which an input's transform may be off, to take no more than the whole room at most points. */
+function leewayOf(task: Task, points: Points, i: number): number {
+  const [axis, step] = [task.inputs[i], 1e-3];
+  const [share, corridor] = [shareOf(axis), task.wanted(points)];
+  const moved = points[i].map((value) => along(axis, share(value) + (share(value) < 0.5 ? step : -step), true));
+  const usage = task.wanted(points.with(i, moved)).centre.map((value, at) => usageAt(corridor, at, value));
+  return Math.min(0.05, step / quantile(usage, 0.95));
+}
+
+function bentStage(task: Task, points: Points, i: number): Form | undefined {
+  const axis = task.inputs[i];
+  if (!isBent(axis)) return straightStage(task, axis);
+  const [share, one] = [shareOf(axis), isFixed(task.type) ? 2 ** INPUT_BITS : 1];
+  const room = () => (FOR_STAGES * leewayOf(task, points, i)) / task.inputs.length;
+  // It keeps clear of 0 and 1, between which a network's bounds on its sums hold.
+  const inPieces = (own: number) =>
+    piecesStage(
+      task,
+      axis,
+      (value) => one * (own + (1 - 2 * own) * share(value)),
+      () => one * own * 0.9,
+    );
+  return reciprocalStage(task, axis) ?? inPieces(room());
+}
+
+function readingOf(task: Task, points: Points): Reading | undefined {
+  const [{ low, high, centre }, { warp }] = [task.wanted(points), task.output];
+  const axis = { min: -largest(low.map((value) => -value)), max: largest(high), warp };
+  if (!warp || !isBent(axis, STRONG_BEND)) return undefined;
+  const [share, one] = [shareOf(axis), isFixed(task.type) ? 2 ** INPUT_BITS : 1];
+  // The room may be a share of the value, so it is looked up among points of like value.
+  const [bands, bandOf] = [
+    new Float64Array(16).fill(Infinity),
+    (value: number) => Math.min(15, Math.max(0, Math.floor(16 * share(value)))),
+  ];
+  for (const [at, value] of centre.entries())
+    bands[bandOf(value)] = Math.min(bands[bandOf(value)], (high[at] - low[at]) / 2);
+  const room = (value: number) =>
+    FOR_STAGES * Math.min(bands[bandOf(value)], largest(bands.filter(Number.isFinite))) +
+    (isFixed(task.type) ? 0.6 : 0);
+  const range = { min: 0, max: one };
+  const stage = piecesStage(task, range, (value) => along(axis, value / one, true), room);
+  return stage && { stage, range, of: (target) => one * share(target) };
+}
+
+function boundsOf(task: Task, points: Points, used: number, stages: readonly Form[], reading?: Reading): Bounds {
+  const [corridor, unit] = [task.wanted(points), isFixed(task.type) ? 2 ** -INPUT_BITS : 1];
+  const share = used * (reading ? 1 - FOR_STAGES : 1) * (isFixed(task.type) ? 1 - FOR_INTEGERS : 1);
+  const rounding = isFixed(task.type) ? 0.5 : 0;
+  const [low, high] = [
+    corridor.low.map((value) => value + rounding),
+    corridor.high.map((value) => value - rounding),
+  ].map((edge) => edge.map(reading?.of ?? ((value) => value)));
+  const inputs = stages.map((stage, i) => outputsOf(stage, [points[i]]).map((value) => value * unit));
+  return {
+    examples: { rows: low.length, inputs, targets: [low.map((value, at) => (value + high[at]) / 2)] },
+    room: low.map((value, at) => (share * (high[at] - value)) / 2),
+  };
+}
+
+const encodingOf = ({ examples: { inputs, targets } }: Bounds): Encoding => ({
+  inputs: inputs.map((values) => ({ kind: 'number', name: '', ...describeNumbers(values), fill: 0, indicator: false })),
+  output: { task: 'regress', targets: [{ name: '', ...describeNumbers(targets[0]) }] },
+});
+
+/** A member's layers, with the scaling of its inputs and output taken into their weights. */
+function unscaled({ examples: { inputs, targets } }: Bounds, member: Member): Unit[][] {
+  const [scalings, output] = [inputs.map((values) => describeNumbers(values)), describeNumbers(targets[0])];
+  const layers = unitsOf(member);
+  layers[0] = layers[0].map((unit) => [
+    ...scalings.map(({ scale }, i) => unit[i] / scale),
+    scalings.reduce((bias, { centre, scale }, i) => bias - (unit[i] * centre) / scale, unit[inputs.length]),
+  ]);
+  const last = layers[layers.length - 1][0];
+  return layers.with(-1, [
+    last.map((weight, at) => weight * output.scale + (at === last.length - 1 ? output.centre : 0)),
+  ]);
+}
+
+async function networkOn(
+  task: Task,
+  given: Points,
+  stages: readonly Form[],
+  reading: Reading | undefined,
+  price: number,
+  judge: typeof searchWorst,
+) {
+  const activation = isFixed(task.type) ? 'triweight' : 'cauchy';
+  const plan = {
+    monitor: new Monitor(),
+    random: new Random(0),
+    effort: 1,
+    weightLength: isFixed(task.type) ? WEIGHT_LENGTH.fixed : WEIGHT_LENGTH.floating,
+    activations: [activation, activation, activation],
+  } as const;
+  const first = boundsOf(task, given, USED, stages, reading);
+  const beside = priceOf({ cost: addCosts([...stages, ...(reading ? [reading.stage] : [])].map(({ cost }) => cost)) });
+  let points = given;
+  let member: Member | undefined;
+  for (let round = 0; round < MOST_ROUNDS && first.room.every((room) => room > 0); round++) {
+    const distiller = new Distiller(
+      plan,
+      encodingOf(first),
+      boundsOf(task, points, USED ** (1 + round ** 2), stages, reading),
+    );
+    const mended: Attempt | undefined = member && (await distiller.levelled(member));
+    member =
+      mended && mended.worst <= 1 ? mended.member : await distiller.smallest((price - beside) / WEIGHT_PRICE, member);
+    if (!member) return undefined;
+    let failures: Points = [];
+    for (const network of networkForms(task.type, unscaled(first, member))) {
+      const inner = reading ? clamped(task, network, stages.length, reading.range) : network;
+      const form = staged(task, stages, inner, reading?.stage);
+      const verdict = judge(task, form);
+
+      if (!verdict.failures) return { form, verdict };
+      failures = verdict.failures;
+    }
+    points = points.map((values, i) => joined([values, failures[i] ?? []]));
+  }
+  return undefined;
+}
+
+/** The cheapest network that passes `judge`, with the learnt transforms or without. It need not beat `price`. */
+export async function networkFor(task: Task, price: number, judge = searchWorst) {
+  const points = scatterOf(task, POINTS, 0);
+  const few = points.map((values) => values.subarray(0, POINTS / 6));
+  const straight = task.inputs.map((axis) => straightStage(task, axis));
+  const bent = straight.map((own, i) => bentStage(task, few, i) ?? own);
+  const [reading, isWarped] = [readingOf(task, points), bent.some(({ description }) => description)];
+  const ways = [
+    ...(reading ? [{ stages: bent, reading }] : []),
+    ...(isWarped ? [{ stages: bent }] : []),
+    { stages: straight },
+  ];
+  let best: Passed | undefined;
+  for (const way of ways) {
+    const found = await networkOn(
+      task,
+      points,
+      way.stages,
+      'reading' in way ? way.reading : undefined,
+      Math.min(price, priceOf(best?.form)),
+      judge,
+    );
+    if (priceOf(found?.form) < priceOf(best?.form)) best = found;
+  }
+  return best;
+}
