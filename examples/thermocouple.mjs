@@ -1,9 +1,9 @@
-// Fits temperature to the voltage of a type K thermocouple, through the CLI.
+// Fits temperature to the voltage of a type K thermocouple and compiles it to integer C, through the CLI.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { typeKTable } from './type-k.mjs';
 
-const [table, model] = ['examples/output/type-k.csv', 'examples/output/type-k.model.json'];
+const [table, model, code] = ['csv', 'model.json', 'c'].map((ending) => `examples/output/type-k.${ending}`);
 
 function tightfit(...args) {
   console.log(`\n$ tightfit ${args.join(' ')}`);
@@ -12,5 +12,6 @@ function tightfit(...args) {
 
 mkdirSync('examples/output', { recursive: true });
 writeFileSync(table, typeKTable());
-tightfit('fit', table, '--out', model);
+tightfit('fit', table, '--tolerance', '0.05', '--out', model);
 tightfit('evaluate', model, table);
+tightfit('export', model, '--to', 'c', '--precision', 'fixed', '--name', 'type_k', '--out', code);
