@@ -38,7 +38,8 @@ export async function allocate(
     await trials.extend([...entering, constant, linear], (own) =>
       own === constant || (wave === 0 && isCheap(own)) ? wanted : 1,
     );
-    alive = [...alive, ...entering];
+    const isOverruled = entering.some((own) => depthOf(own) > 0 && own.overrules?.(error ?? 0));
+    alive = [...(isOverruled ? [] : alive), ...entering];
     if (!hasFits(alive) || !hasFits([constant])) continue;
     ruling = trials.rule(alive, wave === 0 ? Math.min(...alive.map((own) => depthOf(own) || wanted)) : 1);
     study.show('Comparing candidates', trials.fitsOf(ruling.chosen[0].candidate)[0].member);

@@ -1,5 +1,6 @@
 /** A first fit of kernel units to a sample of the rows. It learns the transforms, and shows which rows are absurd. */
 
+import { joined } from '../core/arrays.ts';
 import { evenSample } from '../core/scattered.ts';
 import { FEWEST_TO_COMPARE } from '../data/absurd.ts';
 import type { Dataset } from '../data/dataset.ts';
@@ -25,7 +26,8 @@ import {
   withinBounds,
 } from '../training/kernel/problem.ts';
 import { type Tuned, tuneTask, tuningWork, valueAt } from '../training/kernel/tune.ts';
-import { TUNING_STEPS, tuningRowsFor } from './candidates/kernels.ts';
+import { centred } from '../training/kernel/warp.ts';
+import { isFaint, TUNING_STEPS, tuningRowsFor } from './candidates/kernels.ts';
 import { policy } from './policy.ts';
 import type { Run } from './run.ts';
 import { mergedExamples, rawNoiseOf } from './sample.ts';
@@ -38,6 +40,8 @@ export interface Pilot {
   readonly encoding: Encoding;
   readonly profile: ProfileName;
   readonly tuning: Tuning;
+  /** The leave-one-out error without transforms, as a share of a constant's. */
+  readonly error: number;
 }
 
 /** With the columns as they stand, or as they are forced to be. */
@@ -144,7 +148,14 @@ export class PilotStudy {
 
   /** With no transforms but those that were asked for. */
   unchanged({ problem, tuned }: Plain): Pilot {
-    return { encoding: this.given.encoding, profile: problem.profile, tuning: tuningOf(problem, tuned.settings) };
+    const spread = norm(joined(problem.targets.map(({ values }) => centred(values.slice()))));
+    const error = norm(joined(tuned.leftOut)) / spread || 1;
+    return {
+      error,
+      encoding: this.given.encoding,
+      profile: problem.profile,
+      tuning: tuningOf(problem, tuned.settings),
+    };
   }
 
   async learn(plain: Plain, bendsTargets = true): Promise<Pilot> {
@@ -172,8 +183,10 @@ export class PilotStudy {
     const { targets } = new Posterior(problem, tuned.settings);
     const isMostlyNoise = tuned.leftOut.every((misses, j) => norm(misses) > norm(targets[j]) / policy.judge.outclassed);
     if (isMostlyNoise && byTarget.some(Boolean) && !this.run.recipe.relative) return this.learn(plain, false);
-    const gain = (this.valueOf(problem, straight) - tuned.value) / this.sample.length / problem.targets.length;
-    if (!(gain > policy.kernel.transformGain)) return kept;
+    const gain = (this.valueOf(problem, straight) - tuned.value) / problem.targets.length;
+    // Transforms double the settings that chance can use.
+    const isChance = isFaint((plain.tuned.value - gain) / 2, this.sample.length, this.spans.length);
+    if (!(gain > policy.kernel.transformGain * this.sample.length) || isChance) return kept;
     if (this.sample.length < this.rows.rows)
       [{ problem, tuned }] = await this.best([
         { problem: { ...whole, profile: problem.profile }, start: tuned.settings },
@@ -207,6 +220,7 @@ export class PilotStudy {
         return transform ? withTransform(column, transform, examples.targets[j], examples.weights) : column;
       });
     return {
+      ...kept,
       encoding: {
         inputs,
         output: output.task === 'regress' ? { ...output, targets: targetsOf(output.targets) } : output,

@@ -1,4 +1,5 @@
 /** Rows made ready for the candidates: scaled, split, and with a budget. */
+
 import type { LossName } from '../criteria/losses/index.ts';
 import type { Dataset } from '../data/dataset.ts';
 import type { Examples } from '../data/encode.ts';
@@ -7,12 +8,11 @@ import type { FeatureSpan } from '../data/spans.ts';
 import type { Fold, Splitter, TestFold } from '../data/split/splitter.ts';
 import type { ActivationName } from '../network/activations.ts';
 import { denseNetwork, type Member, type Network } from '../network/network.ts';
-import type { ProfileName } from '../network/profiles.ts';
 import { lossNameOf } from '../options/papers.ts';
-import type { Tuning } from '../training/kernel/problem.ts';
 import { type Fit, type JobRecipe, trainingRows } from './candidates/job.ts';
 import { type Depths, depthsOf } from './depths.ts';
 import type { Goal } from './goals/goal.ts';
+import type { Pilot } from './pilot.ts';
 import type { Run } from './run.ts';
 
 /** A table before it is scaled. Identical rows have been joined. */
@@ -29,7 +29,7 @@ export interface StudyPlan extends Pick<Sample, 'encoding' | 'splitter'> {
   readonly folds: readonly TestFold[];
   readonly spans: readonly FeatureSpan[];
   /** Where the kernel candidates start from. Absent if the table has too many inputs for them. */
-  readonly pilot?: { readonly profile: ProfileName; readonly tuning: Tuning };
+  readonly pilot?: Omit<Pilot, 'encoding'>;
   /** Where the study's outputs are not the model's, what each counts in those. */
   readonly mix?: Member['mix'];
   /** The features without the learnt transforms, if there are any, and the pilot for those. */

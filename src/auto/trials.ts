@@ -111,7 +111,12 @@ export class Trials {
       [held.factors, held.rows.map((row, at) => splitter.factors[held.factors[at]].of[row])],
       held.rows.length,
     );
-    const doubt = entered.some(({ isDefault }) => isDefault) ? Math.exp(policy.judge.doubt / pieces.count) : 1;
+    // The default keeps its place while it beats a constant, or the pieces are too few to show that it does not.
+    const isTrusted = entered.some(
+      ({ isDefault }, at) =>
+        isDefault && (norm(errors[at]) < norm(constantErrors) || pieces.count < 4 * policy.split.folds),
+    );
+    const doubt = isTrusted ? Math.exp(policy.judge.doubt / pieces.count) : 1;
     const roughness = splitter.layout.unchecked.length > 0 ? policy.judge.outclassed : 1;
     const isNew = (value: number) =>
       weights[factorOf(value)] > 0 &&

@@ -71,15 +71,16 @@ test('labels that only their visit predicts are no better than the baseline', as
   expect(Object.keys(fitted.summary.recall).sort()).toEqual(['ill', 'well']);
 });
 
-test('a target of pure noise is called no better than the mean', async () => {
-  expect(
-    textOf(
+test('tuning does not make a pattern of pure noise', async () => {
+  const fits = [];
+  for (const seed of [1, 2, 3, 4, 5, 6, 7, 8])
+    fits.push(
       await fit(
-        withTarget(scattered(80, 'ab'), () => 0, 1),
+        withTarget(scattered(30, 'abcde', seed), () => 0, 1, seed + 10),
         quick,
       ),
-    ),
-  ).toContain('no better than the mean');
+    );
+  expect(fits.filter((fitted) => textOf(fitted).includes('no better than the mean')).length).toBeGreaterThan(6);
 });
 
 test('with a date among the inputs, the error on the latest rows is given too', async () => {

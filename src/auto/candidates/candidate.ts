@@ -19,6 +19,8 @@ export interface Candidate {
   readonly isDefault?: boolean;
   /** Whether it is worth trying, given the least error so far as a share of a constant's, and the default's over that. */
   suits?(error: number, defaultStanding?: number): boolean;
+  /** Whether that error shows that the earlier candidates have failed, so that they leave when this one enters. */
+  overrules?(error: number): boolean;
   /** It is tried only if this one, which is cheaper and like it, has come near the leader. */
   readonly follows?: Candidate;
   /** A fit to the fold's rest, with its outputs for the held rows. Nothing if it failed, or was interrupted. */

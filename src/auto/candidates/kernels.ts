@@ -9,6 +9,7 @@ import { isLong, isNoisy } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 import type { Candidate } from './candidate.ts';
+import type { Fit } from './job.ts';
 
 /** The steps that tuning usually takes from a good start, and the most. */
 export const TUNING_STEPS = { usual: 10, most: 40 };
@@ -24,6 +25,13 @@ export function tuningRowsFor(rows: number, inputs: number, work: number): numbe
   const affordable = affordableRows(rows, (own) => TUNING_STEPS.usual * tuningWork(own, inputs), work / 20);
   return Math.max(affordable, Math.min(rows, policy.kernel.pilotRows));
 }
+
+/**
+ * Whether a tuned value is one that noise could have given. For standardised targets, noise alone has a value of 0, and
+ * each setting gains about half a unit by chance. Very few rows cannot show more, and keep the benefit of the doubt.
+ */
+export const isFaint = (value: number, rows: number, inputs: number): boolean =>
+  rows >= 4 * policy.split.folds && -value < 2 * inputs + 1;
 
 const NAMES = { gaussian: 'Gaussian', matern: 'Matérn', exponential: 'exponential' };
 /** The roughest units are tried only where the error leaves room for roughness. */
@@ -52,18 +60,18 @@ function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<
       : 0;
   const work = solvingWork(rows, centres, spans.length) + (steps * stepWork) / 2;
   const isDefault = profile === pilot.profile;
-  const shifted = (by: number): Tuning => ({
+  const shifted = (by: number, logNoise = -4): Tuning => ({
     logLengths: pilot.tuning.logLengths.map(() => by),
     logitShares: pilot.tuning.logitShares.map(() => -1),
-    logNoises: pilot.tuning.logNoises.map(() => -4),
+    logNoises: pilot.tuning.logNoises.map(() => logNoise),
   });
   // Rough units can also tell apart values that recur, which no start from smooth ones finds.
   const starts = [
     pilot.tuning,
     ...(profile === 'exponential' ? [shifted(-4)] : study.mix && isDefault ? [shifted(0.5)] : []),
   ];
-  let tuned: Promise<Tuning> | undefined;
-  function tuning(): Promise<Tuning> {
+  let found: Promise<Fit['tuned']> | undefined;
+  function tuned() {
     const recipes = starts.map((start) => ({
       ...common,
       starts: [start],
@@ -71,19 +79,26 @@ function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<
       centres: 0,
       work: TUNING_STEPS.usual * stepWork,
     }));
-    tuned ??= Promise.all(recipes.map((recipe) => study.fit(recipe, 0))).then(
-      (fits) =>
-        fits.flatMap((fit) => fit?.tuned ?? []).sort((a, b) => a.value - b.value || 0)[0]?.tuning ?? pilot.tuning,
+    found ??= Promise.all(recipes.map((recipe) => study.fit(recipe, 0))).then(
+      (fits) => fits.flatMap((fit) => fit?.tuned ?? []).sort((a, b) => a.value - b.value || 0)[0],
     );
-    return tuned;
+    return found;
   }
+  const tuning = async () => (await tuned())?.tuning ?? pilot.tuning;
   function suits(error: number, defaultStanding = 1): boolean {
     // Under much noise the smooth profiles fit alike, and on a long table no profile makes up for a network's lead.
     if (profile !== 'exponential' && isNoisy(error) && rows > policy.split.enoughRows) return false;
     return error > LEAST_ERROR[profile] && (!isLong(study.data) || defaultStanding < 1 + policy.screen.gain);
   }
-  const fit = async (fold?: Fold) =>
-    study.fit({ ...common, starts: [await tuning()], steps: fold ? steps : 0, centres, work }, 0, fold);
+  async function fit(fold?: Fold) {
+    // A pattern that tuning may have made of noise must be found again without the held-out rows.
+    const isDoubtful =
+      fold && steps > 0 && !study.classifies && isFaint((await tuned())?.value ?? 0, rows, spans.length);
+    const from = isDoubtful
+      ? { starts: [shifted(0.5), shifted(2, 0)], steps: TUNING_STEPS.usual }
+      : { starts: [await tuning()], steps: fold ? steps : 0 };
+    return study.fit({ ...common, ...from, centres, work }, 0, fold);
+  }
   return {
     name: `${NAMES[profile]} kernel units`,
     profile,

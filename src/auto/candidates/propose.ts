@@ -47,23 +47,17 @@ async function taughtRows(study: Study, teacher: Candidate, fold?: Fold): Promis
 }
 
 /** Where decay would take an intricate boundary, such as two spirals, for noise. */
-const separating = (study: Study, shapes: Shapes): Candidate[] =>
-  study.classifies && study.folds.length > 0
-    ? [
-        searchedCandidate(
-          study,
-          {
-            name: 'a network with almost no decay',
-            wave: 2,
-            suits: (error) => labelsLookExact(study, error) || isLastResort(study, error),
-          },
-          { ...shapes, separates: true },
-        ),
-      ]
-    : [];
-
-/** A shape that was asked for has found nothing, and no other kind of candidate may show that there is something. */
-const isLastResort = ({ hidden }: Study, error: number) => hidden !== undefined && error > 1 - policy.screen.gain;
+function separating(study: Study, shapes: Shapes): Candidate[] {
+  if (!study.classifies || study.folds.length === 0) return [];
+  // A shape that was asked for has found nothing where kernel units find much. No fold can tell it what to look for.
+  const overrules = (error: number) =>
+    study.hidden !== undefined &&
+    error > 1 - policy.screen.gain &&
+    (study.pilot?.error ?? 1) < 1 - 2 * policy.screen.gain;
+  const suits = (error: number) => overrules(error) || labelsLookExact(study, error);
+  const traits = { name: 'a network with almost no decay', wave: 2, suits };
+  return [{ ...searchedCandidate(study, traits, { ...shapes, separates: true }), overrules }];
+}
 
 /** Noise causes no more errors than copying the nearest row's label does (Cover and Hart). */
 function labelsLookExact({ data: whole }: Study, error: number): boolean {
