@@ -30,7 +30,7 @@ import { policy } from './policy.ts';
 import { betterContest, hasRival } from './rival.ts';
 import { Run } from './run.ts';
 import { isConstant, mergedExamples, plainInputsOf, rescaled, scaledRows, without } from './sample.ts';
-import { readingOnly, screenFeatures } from './screen.ts';
+import { readingOnly, screenFeatures, screeningFold } from './screen.ts';
 import type { StudyPlan } from './study.ts';
 import { type Sample, Study } from './study.ts';
 import { contestsOf } from './targets.ts';
@@ -59,7 +59,7 @@ async function narrowed(run: Run, sample: Sample, folds: readonly Fold[]): Promi
     return sample;
   const [data, loss] = [encode(encoding, examples), lossNameOf(run.recipe, encoding.output.task)];
   const reading = (kept: Int32Array) => ({ ...sample, encoding: readingOnly(encoding, kept) });
-  const kept = await screenFeatures(run, data, loss, folds[0]);
+  const kept = await screenFeatures(run, data, loss, screeningFold(folds));
   if (kept.length % data.inputs === 0) return sample;
   if (encoding.output.task === 'classify' || data.outputs > 1) return reading(kept);
   // An input that was too faint for the screen's rough networks may be what a close fit leaves.

@@ -103,6 +103,13 @@ export async function screenFeatures(
   return stages[argMax(judge({ entrants, pieces, blends: false, power: 2 }).shares)].inputs;
 }
 
+/** Where the first fold alone will report the error, its rows have no part in choosing the inputs. */
+export function screeningFold([first, second]: readonly Fold[]): Fold {
+  if (!second || first.held.length < policy.split.enoughRows / 4) return first;
+  const unseen = new Set(first.held);
+  return { held: second.held, rest: second.rest.filter((row) => !unseen.has(row)) };
+}
+
 /** The encoding that reads only the numbers that give these features, of those that `whole` gives. Categories stay. */
 export function readingOnly(whole: Encoding, kept: Int32Array): Encoding {
   const all = features(whole);

@@ -21,9 +21,10 @@ const GROUPS = {
   "The papers' methods:": paperOptions,
 };
 /** What the short help shows. */
-const COMMON = 'target ignore hidden goal relative tolerance effort seed out report json resume maxTime helpAll'
-  .split(' ')
-  .map(flagOf);
+const COMMON =
+  'target ignore group time split hidden goal relative tolerance effort seed out report json resume maxTime helpAll'
+    .split(' ')
+    .map(flagOf);
 
 const EXAMPLES = `
 Examples:
