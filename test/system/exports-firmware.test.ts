@@ -53,7 +53,7 @@ const CASES = {
     }),
     options: { target: ['u', 'v'] },
     tolerance: 0.01,
-    form: /pieces?/,
+    form: /piece|table/,
   },
 };
 const models = Object.fromEntries(

@@ -1,6 +1,6 @@
 /** Pruning that keeps what a model was fitted for. */
 
-import { largest } from '../../core/arrays.ts';
+import { indices, largest } from '../../core/arrays.ts';
 import { evenSample } from '../../core/scattered.ts';
 import type { Stop } from '../../core/stop.ts';
 import { counted, figure, percent } from '../../core/words.ts';
@@ -64,7 +64,15 @@ export async function prunedWithin(
   const room = errorsOf(model, { examples: points, relative }).map((taken, at) =>
     Math.max(taken, cautious(left?.[at] ?? tolerance, tolerance)),
   );
-  const rows = atRows(examples, tolerance, relative);
+  const all = atRows(examples, tolerance, relative);
+  // A robust fit met the tolerance without its outliers.
+  const usage = run.recipe.goal === 'robust' ? usageOf(model, all) : undefined;
+  const rows = usage
+    ? pointsOf(
+        all,
+        indices(examples.rows).filter((row) => usage[row] <= 1),
+      )
+    : all;
   const bounds = together([rows, { examples: points, room, relative }]);
   const passes = (members: readonly Member[]) => largest(usageOf({ encoding, members }, bounds)) <= 1;
   const distiller = new Distiller(distillingOf(run), encoding, bounds);

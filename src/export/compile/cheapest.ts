@@ -5,7 +5,7 @@ import { numberOf } from '../c/syntax.ts';
 import { constantForm, rounderOf } from './arithmetic.ts';
 import { check, type Passed, searchWorst } from './check.ts';
 import { priceOf, type Task } from './form.ts';
-import { piecesFor } from './pieces.ts';
+import { directionOf, piecesFor } from './pieces.ts';
 import { scatterOf } from './sampling.ts';
 import { planTable, tableForm } from './table.ts';
 
@@ -39,6 +39,11 @@ function tableFor(task: Task, price: number, judge: typeof check): Passed | unde
   return undefined;
 }
 
+function curveFor(task: Task): Passed | undefined {
+  const pieces = piecesFor(task, check);
+  return tableFor({ ...task, directions: [directionOf(task)] }, priceOf(pieces?.form), check) ?? pieces;
+}
+
 async function cheapest(task: Task, judge: typeof check): Promise<Passed | undefined> {
   const constant = constantFor(task, judge);
   if (constant || task.inputs.length === 0) return constant;
@@ -54,7 +59,7 @@ async function cheapest(task: Task, judge: typeof check): Promise<Passed | undef
 
 /** Nothing if no form passes. */
 export async function formFor(task: Task): Promise<Passed | undefined> {
-  if (task.inputs.length === 1) return constantFor(task, check) ?? piecesFor(task, check);
+  if (task.inputs.length === 1) return constantFor(task, check) ?? curveFor(task);
   const found = await cheapest(task, searchWorst);
   if (!found) return undefined;
   // A trial of every input takes long, so the candidates meet it only if the winner has failed it.

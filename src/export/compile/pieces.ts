@@ -60,6 +60,9 @@ function curveOf(task: Task, x: Float64Array, used: number): Curve {
     : { x, centre, slopes, low, high, direction: 0 };
 }
 
+/** The way in which the code for a curve must move: 1, -1, or 0 for either. */
+export const directionOf = (task: Task): number => curveOf(task, lineOf(task, SAMPLES), USED).direction;
+
 /** A piece from `base` at sample `first` to sample `last`, if one stays in the corridor. A strict one's arithmetic is monotone too. */
 function pieceOver(
   curve: Curve,

@@ -53,8 +53,9 @@ function needsOf(setting: Omit<Setting, 'scales'>): number[] {
   return needs;
 }
 
-/** Half the limit, so that an output has room to stray and the span of an input fits too. */
-const sizeOf = ({ min, max }: Range) => 2 * Math.max(-min, max);
+/** Times the scale, this must stay below 2 to the `SPAN_BITS`. An output needs room to stray. */
+const sizeOf = ({ min, max }: Range, isInput: boolean) =>
+  isInput ? 1.001 * Math.max(max - min, -min / 2, max / 2) : 2 * Math.max(-min, max);
 
 /** `around` is the whole tolerance round the model. */
 export function scalesOf(
@@ -76,10 +77,8 @@ export function scalesOf(
       if (text === undefined) return 1;
       throw new InputError(`--scale names ${name}, which holds categories. A category's integer is its index.`);
     }
-    const [most, share] = [
-      headroom(sizeOf(column), SPAN_BITS),
-      at < inputs ? LOST.inputs / (numbers.length || 1) : LOST.output,
-    ];
+    const size = sizeOf(column, at < inputs);
+    const [most, share] = [headroom(size, SPAN_BITS), at < inputs ? LOST.inputs / (numbers.length || 1) : LOST.output];
     const chosen =
       2 **
       Math.min(
@@ -88,9 +87,9 @@ export function scalesOf(
       );
     const scale = text === undefined ? chosen : numberIn('--scale', column.name, text);
     if (!(scale > 0)) throw new InputError(`--scale needs a number above 0 for ${name}, not ${quoted(String(text))}.`);
-    if (scale * sizeOf(column) >= 2 ** SPAN_BITS)
+    if (scale * size >= 2 ** SPAN_BITS)
       throw new InputError(
-        `At the scale ${scale}, ${name} reaches ${figure((scale * sizeOf(column)) / 2)}, and integer code has room for 2^${SPAN_BITS - 1}. Use a scale of at most ${2 ** most}.`,
+        `At the scale ${scale}, ${name} is too large for 32-bit code. Use a scale of at most ${2 ** most}.`,
       );
     if (numbers.includes(at) && Math.round(scale * column.min) === Math.round(scale * column.max))
       throw new InputError(`At the scale ${scale}, every value of ${name} is the same integer. Use a larger scale.`);

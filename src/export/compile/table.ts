@@ -96,23 +96,24 @@ export function tableForm(task: Task, { cells, entries, step, cost }: TablePlan)
   const [round, number, fixed] = [rounderOf(type), numberOf(type), isFixed(type)];
   const locators = inputs.map((axis, i) => locatorOf(task, widthOf(axis), cells[i]));
   const strides = cells.map((_, i) => entriesOf(cells.slice(i + 1)));
-  const nodes = inputs.map(({ min, max }, i) =>
-    new Float64Array(entries).map((_, entry) => {
-      const node = min + ((Math.floor(entry / strides[i]) % (cells[i] + 1)) * 2 ** locators[i].bits) / locators[i].gain;
-      return Math.min(max, node);
-    }),
+  const levelOf = (entry: number, i: number) => Math.floor(entry / strides[i]) % (cells[i] + 1);
+  // The gain is rounded down, so the last node may lie a little beyond the range.
+  const nodes = inputs.map(({ min }, i) =>
+    new Float64Array(entries).map((_, entry) => min + (levelOf(entry, i) * 2 ** locators[i].bits) / locators[i].gain),
   );
   const { centre } = allowed(nodes);
   const base = round((largest(centre) - largest(centre.map((value) => -value))) / 2);
   const values = centre.map((value) => Math.round((value - base) / step));
+  for (const [i, direction] of task.directions.entries())
+    for (let entry = 0; entry < entries; entry++)
+      if (levelOf(entry, i) > 0 && direction * (values[entry] - values[entry - strides[i]]) < 0)
+        values[entry] = values[entry - strides[i]];
   if (!(largestSize(values) < 2 ** (SPAN_BITS - 1))) return undefined;
   const jump =
     1 +
     largest(
       strides.map((stride, i) =>
-        largestSize(
-          values.map((value, at) => (nodes[i][at + stride] > nodes[i][at] ? values[at + stride] - value : 0)),
-        ),
+        largestSize(values.map((value, at) => (levelOf(at, i) < cells[i] ? values[at + stride] - value : 0))),
       ),
     );
   const isWide = fixed && jump >= 2 ** 15;
