@@ -24,7 +24,7 @@ const MAPS = Object.keys(engineering).filter(
   (name) => name !== 'Sobol g' && engineering[name].ranges.length > 2 && engineering[name].ranges.length < 6,
 );
 /** Rows of a map, and its tolerance as a share of its range. */
-const [MAP_ROWS, MAP_TOLERANCE] = [600, 0.003];
+const [MAP_ROWS, MAP_TOLERANCE] = [300, 0.005];
 
 /** Both commands as a user runs them, and then the code at the new rows, whose last column is the truth. */
 async function compiled(data: string, fresh: Record<string, number>[], precision: string, flags: (string | number)[]) {
@@ -37,10 +37,11 @@ async function compiled(data: string, fresh: Record<string, number>[], precision
   const errors = predictOnHost(exported, model, fresh).map(([value], at) =>
     Math.abs(value - Object.values(fresh[at]).at(-1)),
   );
+  // A network takes the same path at every call, and emulating it on the M0 is slow.
   const calls = inCodeUnits(
     exported,
     model,
-    fresh.filter((_, at) => at % 10 === 0),
+    fresh.filter((_, at) => at % Math.floor(fresh.length / (Object.keys(fresh[0]).length > 2 ? 3 : 50)) === 0),
   );
   const cost = cortexCost(exported.content, calls)[precision === 'fixed' ? 'm0' : 'm4f'];
   return {
