@@ -10,7 +10,13 @@ import { Process, tuned } from './process.ts';
 import type { Runs } from './runs.ts';
 
 /** An optimum is a local feature, so lengths start short, and all inputs interact. */
-const PRIORS = { logLength: [-0.2, 0.5], logitShare: [3, 2.5] };
+const PRIORS = { logLength: [-0.2, 0.5], logitShare: [3, 2.5], logNoise: [-18, 6] };
+/** Without the last, ripples would be taken for noise, and never searched. */
+const KINDS = [
+  { profile: 'gaussian', priors: PRIORS },
+  { profile: 'matern', priors: PRIORS },
+  { profile: 'gaussian', priors: { ...PRIORS, logLength: [-1.7, 0.5] } },
+] as const;
 /** Runs gather where it is good, so their mean flatters the rest. That lies this share of the way to the worst run. */
 const PESSIMISM = 0.7;
 /** Deviations count for this much. In full they spend runs in corners. */
@@ -69,8 +75,8 @@ interface Belief {
 async function beliefsIn(runs: Runs, results: Float64Array, monitor: Monitor): Promise<Belief[]> {
   const fits = [];
   for (const { sign, target } of viewsOf(results))
-    for (const profile of ['gaussian', 'matern'] as const) {
-      const problem = runs.problem(profile, [target], PRIORS);
+    for (const { profile, priors } of KINDS) {
+      const problem = runs.problem(profile, [target], priors);
       fits.push({ problem, sign, ...(await tuned(problem, monitor)) });
     }
   const top = Math.min(...fits.map(({ value }) => value));
