@@ -17,6 +17,9 @@ for job in json.load(open(sys.argv[1])):
         model.set_training_values(x, y)
         for at in range(x.shape[1]):
             model.set_training_derivatives(x, slopes[:, at], at)
-        model.train()
+        try:
+            model.train()
+        except ValueError:  # Its partial least squares breaks down on some designs.
+            continue
         errors.append(float(np.sqrt(np.mean((model.predict_values(test)[:, 0] - truth) ** 2))))
-    print(json.dumps({"rmse": min(errors)}), flush=True)
+    print(json.dumps({"rmse": min(errors, default=None)}), flush=True)

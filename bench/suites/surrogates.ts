@@ -118,7 +118,10 @@ async function slopes() {
     }
     const jobs = designs.map((x) => ({ ranges, x, y: x.map(f), slopes: x.map(gradient), test, truth: test.map(f) }));
     const theirs = peer('smt_gek.py', jobs)?.map(({ rmse }) => rmse);
-    const over = (others) => others && medianAndWorst(ours.map((error, at) => error / others[at]));
+    const over = (others) =>
+      others?.some(Boolean)
+        ? medianAndWorst(ours.flatMap((error, at) => (others[at] ? error / others[at] : [])))
+        : undefined;
     row(name, size, over(without), over(theirs));
   }
 }

@@ -116,6 +116,20 @@ test('a page can cancel a fit, hears of bad input, and gets one model at any thr
   expect(errors).toEqual([]);
 });
 
+test('a page explores a function, and puts the model to work', async () => {
+  const { page, errors } = await open(viteDev, LIBRARY_PAGE);
+  await page.waitForFunction('window.tightfit');
+  const seen = await page.evaluate(async () => {
+    const bowl = ({ a, b }) => (a - 0.3) ** 2 + b / 10;
+    const { model, rows } = await tightfit.explore(bowl, { range: 'a=0:1,b=0:1', minimize: 'y', budget: 14 });
+    const { sobol } = await tightfit.inspect(model, undefined, { sobol: true });
+    return { runs: rows.length, best: (await tightfit.optimize(model, { minimize: 'y' })).inputs, ...sobol.indices.y };
+  });
+  expect(seen).toMatchObject({ runs: 14, best: { a: expect.closeTo(0.3, 1), b: expect.closeTo(0, 1) } });
+  expect(seen.a.first).toBeGreaterThan(5 * seen.b.first);
+  expect(errors).toEqual([]);
+});
+
 test('fits that end at once leave no worker behind', async () => {
   const { page } = await open(viteBuild, LIBRARY_PAGE);
   await page.waitForFunction('window.tightfit');

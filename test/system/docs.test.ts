@@ -10,6 +10,7 @@ const PAGES = [
   'docs/api.md',
   'docs/exports.md',
   'docs/firmware.md',
+  'docs/surrogates.md',
   'docs/from-fitnet.md',
   'docs/from-scikit-learn.md',
 ];

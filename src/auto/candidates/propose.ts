@@ -107,13 +107,13 @@ const viewsOf = (study: Study) => [study, study.withoutTransforms() ?? []].flat(
 
 /**
  * Cheap candidates that check the learnt transforms. A polynomial may be exact without them, and the evidence for them
- * is fooled by levels and runs.
+ * is fooled by levels and runs, and for a target also by values that crowd at one end.
  */
 const checksOf = (
   study: Study,
   { linear, kernel }: Pick<Proposal, 'linear' | 'kernel'>,
   polynomials: readonly Candidate[],
-) => [linear, ...polynomials, ...(kernel && study.splitter.factors.length > 1 ? [kernel] : [])];
+) => [linear, ...polynomials, ...(kernel && (study.splitter.factors.length > 1 || !study.plain) ? [kernel] : [])];
 
 function searches(study: Study): Candidate[] {
   const shapes = growingShapes(study);
@@ -159,6 +159,7 @@ export function propose(study: Study): Proposal {
     const candidates = forShape(study, hidden, kernels, sloped);
     return { ...common, candidates, checks: candidates.slice(0, 1) };
   }
+  if (sloped?.standsAlone) return { ...common, candidates: [sloped], checks: study.plain ? [] : [sloped] };
   if (study.folds.length === 0) return { ...common, candidates: [sloped ?? common.kernel ?? linear], checks: [] };
   const [polynomials, searched, plain] = [polynomialCandidates(study), searches(study), study.withoutTransforms()];
   const untransformed = plain ? propose(plain).checks.filter(({ wave }) => wave === 0) : [];

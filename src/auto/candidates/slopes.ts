@@ -19,6 +19,8 @@ import type { Candidate } from './candidate.ts';
 
 /** Values and slopes together. Their cost grows as the cube, and each slope adds two units to the model. */
 const MOST_SOLVED = 2000;
+/** With so many values and slopes to a row, and so few rows, a candidate that is blind to the slopes wins only by chance. */
+const ALONE = { observations: 1.5, rows: 60 };
 const TUNED = { least: 400, most: 900, rows: 15 };
 
 /** Where slopes are known, each target has a study of its own. */
@@ -53,7 +55,7 @@ const logSizeOf = ({ slopes }: SlopeRows) =>
   sum(slopes.map(({ values }) => sum(values.map((slope) => (slope ? Math.log(Math.abs(slope)) : 0)))));
 
 /** Nothing if no slopes are known. The evidence chooses the profile, and whether the inputs' transforms are used. */
-export function slopeCandidate(whole: Study): Candidate | undefined {
+export function slopeCandidate(whole: Study): (Candidate & { standsAlone: boolean }) | undefined {
   const { run, spans } = whole;
   // A network that learns from this one reads the inputs as the study has them.
   const views = [whole, (!whole.hidden && whole.withoutTransforms()) || []].flat().flatMap((study) => {
@@ -107,6 +109,7 @@ export function slopeCandidate(whole: Study): Candidate | undefined {
     work,
     isDefault: true,
     isSmooth: true,
+    standsAlone: each >= ALONE.observations && whole.data.rows <= ALONE.rows,
     trial: fit,
     refit: async () => [(await fit())?.member ?? []].flat(),
   };

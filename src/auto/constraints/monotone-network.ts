@@ -17,6 +17,7 @@ import type { Directions } from './directions.ts';
 const HELD = 1e30;
 /** A signed weight below this moves by shares of its size, and so nears 0 without being stopped there. */
 const SMALL = 0.3;
+const [STEEP, ASIDE] = [2, 1e-4];
 const TINY = 1e-12;
 /** As a share of the wanted loss. It keeps the weights from growing without need. */
 const DECAY = 1e-3;
@@ -39,6 +40,14 @@ export function monotoneStart(network: Network, directions: Directions, random: 
   for (const [layer, { offset, units, fanIn }] of placeLayers(network).entries())
     for (let at = offset; at < offset + units * (fanIn + 1); at++)
       if (signs[at]) weights[at] = signs[at] * Math.abs(weights[at]) * (layer === 0 ? 1 : 2 / Math.sqrt(fanIn));
+  // One wide layer is for sums of curves, so each of its units starts on one feature.
+  const [{ units, fanIn }, ...later] = placeLayers(network);
+  if (later.length === 1 && units >= 2 * fanIn)
+    for (let unit = 0; unit < units; unit++) {
+      const own = weights.subarray(unit * (fanIn + 1), (unit + 1) * (fanIn + 1));
+      for (let at = 0; at < fanIn; at++) own[at] = at === unit % fanIn ? STEEP * Math.sign(own[at]) : ASIDE * own[at];
+      own[fanIn] = STEEP * random.uniform(-1.7, 1.7);
+    }
   return { network, weights };
 }
 

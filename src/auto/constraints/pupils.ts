@@ -25,7 +25,7 @@ const HARMLESS = 0.14;
 /** In scaled units, where no rows were held out. */
 const USUAL_ERROR = 0.01;
 const POINTS = { rows: 500, between: 700, anywhere: 500 };
-const SHAPES = [[3], [8, 3], [16, 6], [28, 10]];
+const SHAPES = [[3], [8, 3], [24], [16, 6], [28, 10]];
 const STEPS = { least: 20, most: 400 };
 /** A larger network must lower the mean square by this factor. */
 const WORTHWHILE = 0.8;
@@ -126,7 +126,7 @@ export async function monotonePupils(outcome: Outcome, examples: Examples, how: 
     let [best, idle]: [(Member & { square: number }) | undefined, number] = [undefined, 0];
     for (const start of startsFor(data, directions, how, random)) {
       const steps = Math.min(STEPS.most, Math.floor(work / parts.length ** 0.6 / newtonWork(start.network, data)));
-      if (best && (steps < STEPS.least || best.square < 2 * wanted || idle > 1 || monitor.interruption)) break;
+      if (best && (steps < STEPS.least || best.square < 2 * wanted || idle > 2 || monitor.interruption)) break;
       monitor.report({ stage: 'Making the model monotone', fraction: 1 });
       const plan = { directions, wanted, steps: Math.max(STEPS.least, steps), keepsZeros: kept !== undefined };
       const own = await descendMonotone(start, data, plan, best ? monitor : new Monitor());
