@@ -2,11 +2,12 @@
 import { loadModel, type Table } from 'tightfit';
 import { counted } from '../src/core/words.ts';
 import { targetNames } from '../src/data/encoding.ts';
+import { slopeColumns } from '../src/data/slopes.ts';
 import { type ProblemName, problems } from '../src/experiments/problems.ts';
 import { byId, filePicker, make, optionsOf, takeDrops } from './dom.ts';
 import { exampleFile } from './example.ts';
 import { FieldSet, type Values } from './fields.ts';
-import { AIM, MORE, ROLES } from './labels.ts';
+import { AIM, BOUNDS, MORE, ROLES, TRENDS } from './labels.ts';
 import { identifierOf, stemOf } from './names.ts';
 import { type Columns, OF_ONE_COLUMN, type Plan } from './plan.ts';
 import { dataOfProblem, isModel, ReadingControls, readFile } from './reading.ts';
@@ -60,11 +61,13 @@ function sourceControls(): void {
 }
 
 /** What becomes of a column, in a word. Nothing while the plan has a fault. */
-export function partOf({ prepared }: Plan, name: string): string | undefined {
+export function partOf({ prepared }: Plan, table: Table, name: string): string | undefined {
   if (!prepared) return undefined;
   if (targetNames(prepared.encoding).includes(name)) return 'predicted';
   const input = prepared.encoding.inputs.find((own) => own.name === name);
-  return input ? (input.kind === 'category' ? 'categories' : 'input') : 'left out';
+  if (input) return input.kind === 'category' ? 'categories' : 'input';
+  const isSlope = prepared.examples.slopes && slopeColumns(table).some(({ column }) => column.name === name);
+  return isSlope ? 'slope' : 'left out';
 }
 
 export const chosenFor = (columns: Columns, choices: object, at: number): string =>
@@ -93,11 +96,12 @@ function columnLists(area: HTMLElement, { columns: all }: Table, choices: Values
 }
 
 function columnControls(): void {
-  let roles: HTMLSelectElement[] = [];
+  let [roles, trends]: HTMLSelectElement[][] = [[], []];
   follow(
     ({ data }) => [data],
     ({ data }) => {
       roles = data ? columnLists(byId('roles'), data.table, ROLES) : [];
+      trends = data ? columnLists(byId('trends'), data.table, TRENDS) : [];
     },
   );
   follow(
@@ -105,9 +109,12 @@ function columnControls(): void {
     ({ data, plan, columns }) => {
       if (!data || !plan) return;
       for (const [at, { name }] of data.table.columns.entries()) {
-        const [role, part] = [chosenFor(columns, ROLES, at), partOf(plan, name)];
+        const [role, part] = [chosenFor(columns, ROLES, at), partOf(plan, data.table, name)];
         roles[at].options[0].text = part && !role ? `Automatic: ${part}` : 'Automatic';
         roles[at].value = role;
+        trends[at].options[0].text = 'Any effect';
+        trends[at].value = chosenFor(columns, TRENDS, at);
+        (trends[at].parentElement as HTMLElement).hidden = part !== 'input' && !trends[at].value;
       }
     },
   );
@@ -116,7 +123,7 @@ function columnControls(): void {
 export function showForm(): void {
   sourceControls();
   columnControls();
-  for (const [id, fields] of Object.entries({ aim: AIM, more: MORE })) {
+  for (const [id, fields] of Object.entries({ aim: AIM, bounds: BOUNDS, more: MORE })) {
     const set = new FieldSet(fields, (change) => update(({ settings }) => ({ settings: { ...settings, ...change } })));
     byId(id).append(set.element);
     follow(

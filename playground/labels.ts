@@ -49,6 +49,13 @@ export const MORE = {
   seed: { label: 'Seed', placeholder: '0' },
 } satisfies Fields;
 
+export const BOUNDS = {
+  min: { label: 'Never predict below', placeholder: 'no bound' },
+  max: { label: 'Never predict above', placeholder: 'no bound' },
+} satisfies Fields;
+
+export const TRENDS = { increasing: 'Raises the target', decreasing: 'Lowers the target' };
+
 /** The parts that a column can be given, by the option that gives them. */
 export const ROLES = {
   target: 'Predict',

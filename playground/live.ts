@@ -1,5 +1,6 @@
 /** Models as they form: one for a user's table, and two side by side for a problem of the papers. */
 import type { Table } from 'tightfit';
+import { evaluationOf } from '../src/api/evaluation.ts';
 import { constantMember } from '../src/auto/candidates/job.ts';
 import { figure, percent } from '../src/core/words.ts';
 import { encode } from '../src/data/encode.ts';
@@ -33,10 +34,11 @@ function viewOver({ encoding, members }: Predictive, { table, unseen }: Data): V
 }
 
 function scoreOf({ encoding, judged }: View): string {
-  const errors = measureErrors(encoding, interleaved(judged.predicted), judged);
-  if (!Array.isArray(errors)) return `${percent(errors.errorRate)} of ${describeRows(judged)} get the wrong class.`;
-  const [{ rmse, maxError }, [name]] = [errors[0], targetNames(encoding)];
-  return `On ${describeRows(judged)}, ${named(name)} is typically off by ${figure(rmse)} (RMSE), and at worst by ${figure(maxError)}.`;
+  const errors = evaluationOf(encoding, measureErrors(encoding, interleaved(judged.predicted), judged));
+  if (errors.errorRate !== undefined)
+    return `On ${describeRows(judged)}, ${percent(errors.errorRate)} of the answers are wrong.`;
+  const [name] = targetNames(encoding);
+  return `On ${describeRows(judged)}, ${named(name)} is typically off by ${figure(errors.rmse[name])} (RMSE), and at worst by ${figure(errors.maxError[name])}.`;
 }
 
 /** Charts that are compared must share their scales. */

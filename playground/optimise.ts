@@ -2,7 +2,7 @@
 import type { OptimizeOptions, Optimum, Table } from 'tightfit';
 import { outputNames } from '../src/analysis/outputs.ts';
 import { figure, percent } from '../src/core/words.ts';
-import type { Encoding, InputEncoding } from '../src/data/encoding.ts';
+import { type Encoding, type InputEncoding, taskOf } from '../src/data/encoding.ts';
 import { table } from '../src/report/page.ts';
 import { figureWithin, named, numberText } from '../src/report/text.ts';
 import { inputsInUse } from '../src/report/view.ts';
@@ -147,7 +147,7 @@ export function optimiseTool(
     make(
       'h3',
       {},
-      encoding.output.task === 'classify' ? 'The probability of each class should be' : 'The targets should be',
+      taskOf(encoding) === 'classify' ? 'The probability of each class should be' : 'The targets should be',
     ),
     list(aims),
     make('h3', {}, 'The least and the most of each input'),
@@ -158,7 +158,7 @@ export function optimiseTool(
       'p',
       { className: 'buttons' },
       make('button', {}, 'Search'),
-      ...(rows && encoding.output.task === 'regress' ? suggesters(rows) : []),
+      ...(rows && taskOf(encoding) === 'regress' ? suggesters(rows) : []),
     ),
     answer.element,
   );

@@ -1,5 +1,6 @@
 /** What the form asks for, as options of `fit`. Columns that it leaves automatic get the part that the CLI gives them. */
 import type { FitOptions, Table } from 'tightfit';
+import { withTrends } from '../src/auto/constraints/constraints.ts';
 import { folded } from '../src/data/names.ts';
 import { type Prepared, prepare } from '../src/data/prepare.ts';
 import { fitOptions } from '../src/options/fit.ts';
@@ -38,7 +39,7 @@ let last: { readonly table: Table; readonly key: string; readonly prepared: Prep
 
 /** A large table takes a while to prepare, so typing a tolerance must not do it again. */
 function preparedFor(table: Table, options: FitOptions): Prepared {
-  const { goal, tolerance, effort, hidden, seed, ...forColumns } = options;
+  const { goal, tolerance, effort, hidden, seed, min, max, increasing, decreasing, ...forColumns } = options;
   const key = JSON.stringify(forColumns);
   if (last?.table !== table || last.key !== key) last = { table, key, prepared: prepare(table, forColumns) };
   return last.prepared;
@@ -48,7 +49,7 @@ export function planOf(table: Table, settings: Values, columns: Columns): Plan {
   const options = { ...optionsFrom<FitOptions>(fitOptions, settings), ...columnOptions(table, columns) };
   const key = JSON.stringify(options, Object.keys(options).sort());
   try {
-    return { options, key, prepared: preparedFor(table, checkOptions(fitOptions, options)) };
+    return { options, key, prepared: withTrends(preparedFor(table, checkOptions(fitOptions, options)), options) };
   } catch (error) {
     return { options, key, fault: (error as Error).message };
   }

@@ -1,16 +1,16 @@
 /** Predictions for every row of a second file, and the errors if it has the targets. */
 import type { Model, Table } from 'tightfit';
 import { indices } from '../src/core/arrays.ts';
-import { counted, figure, percent } from '../src/core/words.ts';
+import { counted, figure } from '../src/core/words.ts';
 import { targetNames } from '../src/data/encoding.ts';
 import { folded } from '../src/data/names.ts';
 import { csvLines } from '../src/formats/write-csv.ts';
-import { type Content, html, note, table } from '../src/report/page.ts';
-import { COVERAGE } from '../src/report/view.ts';
+import { type Content, note, table } from '../src/report/page.ts';
 import { Answer } from './answer.ts';
 import { button, drawn, filePicker, make, save } from './dom.ts';
 import type { Values } from './fields.ts';
 import { stemOf } from './names.ts';
+import { allColumns, evaluationTable } from './outputs.ts';
 import { ReadingControls, readFile } from './reading.ts';
 import type { Fit } from './state.ts';
 import { noteList, reworded } from './words.ts';
@@ -22,11 +22,7 @@ function errorsOn(model: Model, rows: Table): Content {
   const names = rows.columns.map(({ name }) => folded(name));
   if (!targets.every((name) => names.includes(folded(name)))) return false;
   try {
-    const errors = model.evaluate(rows);
-    if (errors.errorRate !== undefined)
-      return html`<p>${percent(errors.errorRate)} of this file's rows get the wrong class.</p>`;
-    const lines = targets.map((name) => [name, figure(errors.rmse[name]), figure(errors.maxError[name])]);
-    return table(["On this file's rows", 'Typical error (RMSE)', 'Worst error'], lines);
+    return evaluationTable("On this file's rows", model.data.encoding, model.evaluate(rows));
   } catch (error) {
     // A target column that is still to be filled in must not stop the predictions.
     return note(reworded((error as Error).message));
@@ -34,9 +30,7 @@ function errorsOn(model: Model, rows: Table): Content {
 }
 
 function predictions({ model, name }: Fit, rows: Table, fileName: string): Node[] {
-  const { encoding, uncertainty } = model.data;
-  const extras = encoding.output.task === 'classify' ? { probabilities: true } : uncertainty && { interval: COVERAGE };
-  const columns = model.predictTable(rows, { ...extras, flagRange: true });
+  const columns = model.predictTable(rows, allColumns(model));
   const heads = columns.map((column) => column.name);
   const lineAt = (row: number) => columns.map(({ values, classes }) => (classes ? classes[values[row]] : values[row]));
   const lines = Array.from(indices(Math.min(PREVIEW.rows, rows.rows)), (row) => [

@@ -1,19 +1,21 @@
 /** The table's preview, and the tabs for the fit that belongs to the form. */
 
+import { evaluationOf } from '../src/api/evaluation.ts';
 import { indices } from '../src/core/arrays.ts';
-import { counted, describeNetworks, percent } from '../src/core/words.ts';
+import { counted, describeNetworks } from '../src/core/words.ts';
 import { describeTransforms, targetNames } from '../src/data/encoding.ts';
 import type { Column } from '../src/data/table.ts';
 import { describeNetwork, liveWeights } from '../src/network/network.ts';
 import { html, note, table } from '../src/report/page.ts';
 import { rangeSection } from '../src/report/ranges.ts';
-import { dateText, errorText, namedAll } from '../src/report/text.ts';
+import { dateText, namedAll } from '../src/report/text.ts';
 import { button, byId, drawn, make, save } from './dom.ts';
 import { exportTool } from './export.ts';
 import { chosenFor, partOf } from './form.ts';
 import { ROLES, type Role } from './labels.ts';
 import { race } from './live.ts';
 import { optimiseTool } from './optimise.ts';
+import { evaluationTable } from './outputs.ts';
 import { fileTool } from './predict-file.ts';
 import { Sliders } from './sliders.ts';
 import { type Fit, fitOf, follow, type State, update } from './state.ts';
@@ -34,7 +36,7 @@ function preview({ data, plan, columns }: State): Node[] {
   const { rows, columns: all, notes } = data.table;
   const shown = all.slice(0, PREVIEW.columns);
   const heads = shown.map(({ name }, at) => {
-    const part = ROLES[chosenFor(columns, ROLES, at) as Role]?.toLowerCase() ?? partOf(plan, name);
+    const part = ROLES[chosenFor(columns, ROLES, at) as Role]?.toLowerCase() ?? partOf(plan, data.table, name);
     return html`<b>${name}</b><br>${part}`;
   });
   const lines = Array.from(indices(Math.min(rows, PREVIEW.rows)), (row) => [
@@ -63,17 +65,12 @@ function partsOfSaved({ model: { data } }: Fit): Node[][] {
   const [errors, on] = heldOutErrors
     ? [heldOutErrors, 'held-out rows']
     : [trainingErrors, 'training rows, which flatter it'];
-  const show = (error: number) => errorText(error, options.relative === true);
   const size = `${describeNetworks(members.map(({ network }) => describeNetwork(network)))} (${counted(liveWeights(members), 'weight')})`;
   const isMissed = stop.code === 'tolerance-not-met';
   const verdict = html`<div class="verdict ${isMissed && 'bad'}"><p>A saved model of ${namedAll(targetNames(encoding))}${isMissed && ', which missed its tolerance'}.</p>
 <p>It is ${size}, fitted to ${counted(rows, 'row')}. To check it on new rows, open them under “Predict”.</p></div>`;
-  const measured = Array.isArray(errors)
-    ? table(
-        [`On ${on}`, 'Typical error (RMSE)', 'Worst error'],
-        errors.map(({ rmse, maxError }, j) => [targetNames(encoding)[j], show(rmse), show(maxError)]),
-      )
-    : html`<p>It gets the wrong class on ${percent(errors.errorRate)} of ${on}.</p>`;
+  const found = evaluationOf(encoding, errors);
+  const measured = evaluationTable(`On ${on}`, encoding, found, options.relative === true);
   return [[drawn(verdict)], [drawn([measured, rangeSection(encoding, describeTransforms(encoding))])]];
 }
 

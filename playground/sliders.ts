@@ -2,7 +2,7 @@
 import type { Model } from 'tightfit';
 import { figure, percent } from '../src/core/words.ts';
 import { readCell } from '../src/data/cells.ts';
-import { type InputEncoding, type NumberInput, outputWidth, targetNames } from '../src/data/encoding.ts';
+import { hasLabels, type InputEncoding, type NumberInput, outputWidth, targetNames } from '../src/data/encoding.ts';
 import { abreast, chart } from '../src/report/chart/chart.ts';
 import { BLUE, colourOf, DISTINCT_COLOURS, ORANGE } from '../src/report/chart/colours.ts';
 import { band, curve, rings } from '../src/report/chart/marks.ts';
@@ -10,8 +10,9 @@ import { type Scale, scaleOver, shareOf, valueAt } from '../src/report/chart/sca
 import { type Content, html, note, table } from '../src/report/page.ts';
 import { BAND_NAME, span } from '../src/report/shape.ts';
 import { figureWithin, named, numberText } from '../src/report/text.ts';
-import { COVERAGE, inputsInUse, kindOf, numbersInUse } from '../src/report/view.ts';
+import { inputsInUse, kindOf, numbersInUse, targetOf } from '../src/report/view.ts';
 import { drawn, make, optionsOf } from './dom.ts';
+import { allColumns } from './outputs.ts';
 import { reworded } from './words.ts';
 
 const STEPS = 1000;
@@ -116,16 +117,24 @@ export class Sliders {
   }
 
   private predict(rows: (number | string)[][]) {
-    const { encoding, uncertainty } = this.model.data;
-    const extras =
-      encoding.output.task === 'classify' ? { probabilities: true } : uncertainty && { interval: COVERAGE };
-    return this.model.predictTable(rows, { ...extras, flagRange: true }).map(({ values }) => values);
+    return this.model.predictTable(rows, allColumns(this.model)).map(({ values }) => values);
   }
 
-  /** The columns of `predictTable`: the targets and then each one's two ends, or the class and then the probabilities. */
+  /** In the columns of `predictTable`, the two ends of each target's interval follow the targets. */
   private endsOf<Values>(columns: readonly Values[], target: number): Values[] {
     const first = outputWidth(this.model.data.encoding) + 2 * target;
     return this.model.data.uncertainty ? columns.slice(first, first + 2) : [];
+  }
+
+  /** For a classifier: each answer, with the column of its probability. */
+  private answers(): { name: string; column: number }[] | undefined {
+    const { output } = this.model.data.encoding;
+    if (output.task === 'classify') return output.classes.map((name, j) => ({ name, column: 1 + j }));
+    if (!hasLabels({ output })) return undefined;
+    return output.targets.map(({ name, classes }, j, all) => ({
+      name: `${name}: ${classes?.[1]}`,
+      column: all.length + j,
+    }));
   }
 
   private prediction(): Content {
@@ -133,10 +142,12 @@ export class Sliders {
     const values = this.predict([this.values]).map(([value]) => value);
     const warning =
       values.at(-1) === 1 && html`<p class="fault">No rows lie near these inputs, so this is a guess.</p>`;
-    if (encoding.output.task === 'classify') {
-      const ranked = encoding.output.classes.map((name, j) => ({ name, p: values[1 + j] })).sort((a, b) => b.p - a.p);
-      const lines = ranked.slice(0, MOST.classes).map(({ name, p }) => [name, percent(Number(p.toFixed(3)))]);
-      return [table([encoding.output.name, 'Probability'], lines), warning];
+    const ranked = this.answers()?.sort((a, b) => values[b.column] - values[a.column]);
+    if (ranked) {
+      const lines = ranked
+        .slice(0, MOST.classes)
+        .map(({ name, column }) => [name, percent(Number(values[column].toFixed(3)))]);
+      return [table(['Answer', 'Probability'], lines), warning];
     }
     const lines = targetNames(encoding).map((name, j) => {
       const ends = this.endsOf(values, j);
@@ -147,8 +158,8 @@ export class Sliders {
   }
 
   private slices(at: number): Content {
-    const { inputs, output } = this.model.data.encoding;
-    const range = rangeOf(inputs[at] as NumberInput);
+    const { encoding } = this.model.data;
+    const range = rangeOf(encoding.inputs[at] as NumberInput);
     const [xs, here] = [span(range, CURVE_POINTS), Number(this.values[at])];
     const columns = this.predict([...xs, here].map((value) => this.values.with(at, value))).map((values) =>
       Array.from(values),
@@ -160,24 +171,28 @@ export class Sliders {
       x: scaleOver(range.label, [xs, [here]], range.kind),
       height: 180,
     };
-    if (output.task === 'classify') {
-      const key = output.classes.slice(0, DISTINCT_COLOURS).map((name, j) => ({ name, colour: colourOf(j) }));
-      const marks = key.flatMap(({ colour }, j) => [
-        curve(xs, line(columns[1 + j]), colour),
-        rings([here], point(columns[1 + j]), colour),
+    const answers = this.answers();
+    if (answers) {
+      const key = answers.slice(0, DISTINCT_COLOURS).map((answer, j) => ({ ...answer, colour: colourOf(j) }));
+      const marks = key.flatMap(({ colour, column }) => [
+        curve(xs, line(columns[column]), colour),
+        rings([here], point(columns[column]), colour),
       ]);
       return chart({ ...frame, y: scaleOver('probability', [[0, 1]]), key, marks });
     }
-    const charts = output.targets.slice(0, MOST.curves).map((target, j) => {
-      const ends = this.endsOf(columns, j).map(line);
-      const marks = [
-        ends.length > 0 && band(xs, ends[0], ends[1], ORANGE),
-        curve(xs, line(columns[j]), ORANGE),
-        rings([here], point(columns[j]), BLUE),
-      ];
-      const key = [ends.length > 0 && ({ name: BAND_NAME, colour: ORANGE, shape: 'band' } as const)];
-      return chart({ ...frame, y: scaleOver(target.name, [columns[j], ...ends], kindOf(target)), key, marks });
-    });
+    const charts = targetNames(encoding)
+      .slice(0, MOST.curves)
+      .map((_, j) => {
+        const target = targetOf(encoding, j);
+        const ends = this.endsOf(columns, j).map(line);
+        const marks = [
+          ends.length > 0 && band(xs, ends[0], ends[1], ORANGE),
+          curve(xs, line(columns[j]), ORANGE),
+          rings([here], point(columns[j]), BLUE),
+        ];
+        const key = [ends.length > 0 && ({ name: BAND_NAME, colour: ORANGE, shape: 'band' } as const)];
+        return chart({ ...frame, y: scaleOver(target.name, [columns[j], ...ends], kindOf(target)), key, marks });
+      });
     return abreast(charts);
   }
 

@@ -1,12 +1,14 @@
 /** The library's messages name flags. On the page they name its controls. */
 import { named, unescaped } from '../src/report/text.ts';
 import { make } from './dom.ts';
-import { AIM, AIMS, EXPORT, type Fields, MORE, READING, ROLES, SEARCH } from './labels.ts';
+import { AIM, AIMS, BOUNDS, EXPORT, type Fields, MORE, READING, ROLES, SEARCH, TRENDS } from './labels.ts';
 
-const FIELDS: Fields = { ...READING, ...AIM, ...MORE, ...EXPORT, ...SEARCH };
+const FIELDS: Fields = { ...READING, ...AIM, ...BOUNDS, ...MORE, ...EXPORT, ...SEARCH };
 
 const PHRASES: Readonly<Record<string, string>> = {
   ...Object.fromEntries(Object.entries(ROLES).map(([option, label]) => [option, `the role ${named(label)}`])),
+  increasing: named(TRENDS.increasing),
+  decreasing: named(TRENDS.decreasing),
   minimize: named(AIMS.minimize),
   maximize: named(AIMS.maximize),
   match: named(AIMS.match),

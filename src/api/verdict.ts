@@ -2,7 +2,7 @@
 import { counted, figure, percent } from '../core/words.ts';
 import { type Html, html, note, table } from '../report/page.ts';
 import { errorText, named, namedAll, unescaped } from '../report/text.ts';
-import { rowsWhere, type View } from '../report/view.ts';
+import { chosenClasses, classesOf, rowsWhere, type View } from '../report/view.ts';
 import type { Evaluation } from './evaluation.ts';
 import type { Summary } from './result.ts';
 import { missesTolerance } from './tolerance.ts';
@@ -45,21 +45,33 @@ function comparison(summary: Summary, target: string): string {
 }
 
 /** Classes that the model mostly misses, or on which it was never tried. */
-function classCautions({ recall }: Summary, { encoding: { output }, judged }: View): string[] {
-  if (!recall || output.task === 'regress') return [];
-  const missed = output.classes.filter((name) => recall[name] < HALF).sort((a, b) => recall[a] - recall[b]);
-  const untried = output.classes.filter((name) => !Object.hasOwn(recall, name));
-  const outOf = (name: string) =>
-    judged.kind === 'held-out'
-      ? `its ${counted(rowsWhere(judged.targets[0], output.classes.indexOf(name)).length, 'held-out row')}`
-      : 'its held-out rows';
+function classCautions({ targets }: Summary, view: View): string[] {
+  if (view.judged.kind === 'training') return [];
+  const all = targets.flatMap((target, j) => {
+    const own = classesOf(view, j);
+    if (!own) return [];
+    const [{ classes, sample }, chosen] = [own, chosenClasses(own.sample)];
+    return classes.map((name, index) => {
+      const rows = rowsWhere(sample.targets[0], index);
+      const recall = rows.filter((row) => chosen[row] === index).length / rows.length;
+      return { name: targets.length > 1 ? `${target}: ${name}` : name, rows: rows.length, recall };
+    });
+  });
+  const missed = all.filter(({ recall }) => recall < HALF).sort((a, b) => a.recall - b.recall);
+  const [others, untried] = [missed.slice(MOST_IN_WORDS), all.filter(({ rows }) => rows === 0)].map((own) =>
+    own.map(({ name }) => name),
+  );
+  const kind = `${view.judged.kind} row`;
   return [
     ...missed
       .slice(0, MOST_IN_WORDS)
-      .map((name) => `It mostly misses ${named(name)}, and finds ${percent(recall[name])} of ${outOf(name)}.`),
-    ...(missed.length > MOST_IN_WORDS ? [`It also mostly misses ${namedAll(missed.slice(MOST_IN_WORDS))}.`] : []),
+      .map(
+        ({ name, rows, recall }) =>
+          `It mostly misses ${named(name)}, and finds ${percent(recall)} of its ${counted(rows, kind)}.`,
+      ),
+    ...(others.length > 0 ? [`It also mostly misses ${namedAll(others)}.`] : []),
     ...(untried.length > 0
-      ? [`No row of ${namedAll(untried)} was held out, so nothing shows that the model finds it.`]
+      ? [`There is no ${kind} of ${namedAll(untried)}, so nothing shows that the model finds it.`]
       : []),
   ];
 }
@@ -167,6 +179,6 @@ export function verdictSection(summary: Summary, view: View, supplied?: Evaluati
       : []),
   ];
   return html`<div class="verdict ${tone}"><p>${headline}</p>${facts.map((fact) => html`<p class="message">${fact}</p>`)}
-${cautions.length > 0 && html`<ul>${cautions.map((caution) => html`<li>${caution}</li>`)}</ul>`}</div>
+${cautions.length > 0 && html`<ul>${cautions.map((caution) => html`<li class="message">${caution}</li>`)}</ul>`}</div>
 ${errorTable(summary, supplied)}`;
 }

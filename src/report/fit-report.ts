@@ -2,7 +2,7 @@
 import { rankInputs } from '../analysis/sensitivity.ts';
 import { argMax, quantile } from '../core/arrays.ts';
 import { counted, percent } from '../core/words.ts';
-import { targetNames } from '../data/encoding.ts';
+import { targetNames, taskOf } from '../data/encoding.ts';
 import type { ModelData } from '../model/model.ts';
 import { abreast, chart } from './chart/chart.ts';
 import { calibrationChart, classTable, matrixTable } from './confusion.ts';
@@ -16,7 +16,7 @@ import { shapeChart } from './shape.ts';
 import { sentences, specialistSection, type Workings } from './specialists.ts';
 import { errorText } from './text.ts';
 import { toleranceSection } from './tolerance.ts';
-import { describeRows, errorsOf, inputsInUse, numbersInUse, targetOf, type View } from './view.ts';
+import { classesOf, describeRows, errorsOf, inputsInUse, numbersInUse, targetOf, type View } from './view.ts';
 
 const MOST_TARGETS = 6;
 /** A matrix of more classes needs the page's whole width. */
@@ -49,15 +49,23 @@ function fitSection(view: View, targets: readonly number[]): Content {
   return section('The fit', parts);
 }
 
+function classErrors(view: View, target: number): Content {
+  const own = classesOf(view, target);
+  if (!own) return false;
+  const { classes, sample } = own;
+  const both = [matrixTable(sample, classes), chart(calibrationChart(sample))];
+  return [classTable(sample, classes), classes.length > MOST_BESIDE ? both : abreast(both)];
+}
+
 function errorSection(view: View, targets: readonly number[], judging: string): Content {
   const { encoding, judged, relative } = view;
   const about = html`<p class="message">${judging}</p>`;
-  if (encoding.output.task === 'classify') {
-    const { classes } = encoding.output;
-    const [matrix, calibration] = [matrixTable(judged, classes), chart(calibrationChart(judged))];
-    const both = classes.length > MOST_BESIDE ? [matrix, calibration] : abreast([matrix, calibration]);
-    return section('Errors', about, classTable(judged, classes), both);
-  }
+  if (taskOf(encoding) === 'classify')
+    return section(
+      'Errors',
+      about,
+      targets.map((target) => [headingFor(view, target), classErrors(view, target)]),
+    );
   const within = targets.map((target) => {
     const sizes = errorsOf(judged, target, relative).map(Math.abs);
     return [targetOf(encoding, target).name, ...SHARES.map((share) => errorText(quantile(sizes, share), relative))];
@@ -123,7 +131,7 @@ export function fitReport(account: Account, title: string): string {
     gapSection(view, weakestFirst[0], ranked),
     effectSection(view, targets, ranking),
     rangeSection(view.encoding, account.transforms),
-    section('What was assumed', sentences(account.assumptions)),
+    section('Notes on the table', sentences(account.assumptions)),
     specialistSection(account.workings, model.provenance),
   ]);
 }

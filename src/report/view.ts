@@ -2,7 +2,14 @@
 import { argMax, indices, quantile } from '../core/arrays.ts';
 import { counted } from '../core/words.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
-import { type Encoding, featuresOf, type NumberInput, type NumberTarget, outputWidth } from '../data/encoding.ts';
+import {
+  type Encoding,
+  featuresOf,
+  hasLabels,
+  type NumberInput,
+  type NumberTarget,
+  outputWidth,
+} from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
 import type { Prepared } from '../data/prepare.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
@@ -74,8 +81,20 @@ export function viewOf(
   const rows = { ...examples, kind, predicted: predict(examples.inputs), placeOf };
   if (!('provenance' in model)) return { encoding, relative: false, predict, rows, judged: rows };
   const { relative = false, tolerance } = model.provenance.options as Pick<Partial<View>, 'relative' | 'tolerance'>;
-  const interval = model.uncertainty && intervalsOf(model);
+  const interval = model.uncertainty && !hasLabels(encoding) ? intervalsOf(model) : undefined;
   return { encoding, relative, tolerance, predict, interval, rows, judged: rows };
+}
+
+/** The judged rows as a classifier's. For one of several yes/no targets, they have that target alone. Nothing for numbers. */
+export function classesOf({ encoding: { output }, judged }: View, target: number) {
+  if (output.task === 'classify') return { classes: output.classes, sample: judged };
+  const [{ classes }, yes] = [output.targets[target], judged.predicted[target]];
+  return (
+    classes && {
+      classes,
+      sample: { ...judged, targets: [judged.targets[target]], predicted: [yes.map((p) => 1 - p), yes] },
+    }
+  );
 }
 
 /** Predicted minus actual, or with `relative` that as a share of actual. */

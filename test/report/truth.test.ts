@@ -53,6 +53,13 @@ test("a classifier's recall is that of new rows, and a class that it misses is i
   expect([tone, verdict]).toEqual(['warn', expect.stringContaining('mostly misses “crack”')]);
 });
 
+test('each of several yes/no targets is judged as a classifier', async () => {
+  const rows = drawn(60, (x, chance) => ({ x, hot: x > 0 ? 'yes' : 'no', odd: chance > 0.6 ? 'yes' : 'no' }));
+  const { texts, section, verdict } = await reported(rows, { target: ['hot', 'odd'], hidden: 2 });
+  expect(texts('.matrix', section('Errors'))).toHaveLength(2);
+  expect(verdict).toMatch(/^Do not use this model for “odd”.*mostly misses “odd: yes”/s);
+});
+
 test('the verdict tells a useless model from a good one, and from an unchecked one', async () => {
   const good = drawn(40, (x, noise) => ({ x, y: x + noise / 100 }));
   const useless = await reported(drawn(60, (x, y) => ({ x, y })));

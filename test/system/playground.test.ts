@@ -143,6 +143,34 @@ describe.each(BROWSERS)('in %s', async (name) => {
     expect(await text('#source')).toBe('lookup.csv: 72 rows, 3 columns');
   });
 
+  test('constraints reach the model, and several yes/no targets get probabilities', async () => {
+    const user = await open();
+    const flags = csv(
+      ['x', 'hot', 'cold'],
+      times(30, (i) => [Math.sqrt(i), i > 18 ? 'yes' : 'no', i < 9 ? 'yes' : 'no']),
+    );
+    const { path } = workspace({ 'curves.csv': curves, 'flags.csv': flags });
+    await user.open(path('curves.csv'));
+    await user.set('line', 'Leave out');
+    await user.set('Effort', 'Quick');
+    await user.set('x', 'Raises', '#trends');
+    await user.set('Never predict above', '0.5');
+    await user.fit();
+    const model = await loadModel((await user.save('Save the model')).text);
+    const along = times(31, (i) => model.predict({ x: i / 10 })[HUMP]);
+    expect([along, along[30]]).toEqual([along.toSorted((a, b) => a - b), expect.toSatisfy((y) => y > 0.3 && y <= 0.5)]);
+    expect(await user.text('body')).not.toMatch(FLAG);
+
+    await user.open(path('flags.csv'));
+    for (const target of ['hot', 'cold']) await user.set(target, 'Predict');
+    await user.set('Effort', 'Quick');
+    await user.fit();
+    await user.set('x', '5.3', '#predict');
+    await expect
+      .poll(() => user.text('#prediction'), { timeout: 60_000 })
+      .toMatch(/hot: yes (9\d|100)[\d.]*% cold: yes \d(\.\d+)?%/);
+  });
+
   test('any quick sequence of changes leaves a result that matches the form, or none', async () => {
     const user = await open();
     const { page, set, text, save } = user;
