@@ -3,10 +3,10 @@ import type { Table } from 'tightfit';
 import { evaluationOf } from '../src/api/evaluation.ts';
 import { constantMember } from '../src/auto/candidates/job.ts';
 import { figure, percent } from '../src/core/words.ts';
-import { encode } from '../src/data/encode.ts';
-import { type Encoding, targetNames } from '../src/data/encoding.ts';
+import { encode, rowsOfExamples } from '../src/data/encode.ts';
+import { targetNames } from '../src/data/encoding.ts';
 import { measureErrors } from '../src/data/measures.ts';
-import { prepare } from '../src/data/prepare.ts';
+import type { Prepared } from '../src/data/prepare.ts';
 import type { Predictive } from '../src/model/lower.ts';
 import { abreast, type Chart, chart } from '../src/report/chart/chart.ts';
 import { matrixTable } from '../src/report/confusion.ts';
@@ -14,7 +14,7 @@ import { agreementChart, residualChart } from '../src/report/errors.ts';
 import { type Content, html } from '../src/report/page.ts';
 import { shapeChart } from '../src/report/shape.ts';
 import { named } from '../src/report/text.ts';
-import { describeRows, interleaved, type View, viewOf } from '../src/report/view.ts';
+import { describeRows, interleaved, rowsFor, type View, viewOf } from '../src/report/view.ts';
 import { sampleOf } from '../src/uncertainty/sample.ts';
 import { drawn } from './dom.ts';
 import type { Data } from './reading.ts';
@@ -28,7 +28,7 @@ const sampled = (table: Table) =>
   table.rows > MOST_ROWS_DRAWN ? table.take(sampleOf(table.rows, MOST_ROWS_DRAWN)) : table;
 
 function viewOver({ encoding, members }: Predictive, { table, unseen }: Data): View {
-  const over = (rows: Table, kind: string) => viewOf({ encoding, members }, prepare(rows, {}, encoding), kind);
+  const over = (rows: Table, kind: string) => viewOf({ encoding, members }, rowsFor(encoding, rows), kind);
   const view = over(sampled(table), 'training');
   return unseen ? { ...view, judged: over(unseen, 'new').rows } : view;
 }
@@ -84,13 +84,14 @@ export class Live {
   constructor(
     private readonly area: HTMLElement,
     private readonly data: Data,
-    start: Encoding,
+    prepared: Prepared,
     private readonly ended: AbortSignal,
   ) {
-    const { encoding, examples } = prepare(sampled(data.table), {}, start);
+    const { encoding, examples } = prepared;
+    const rows = encode(encoding, rowsOfExamples(examples, sampleOf(examples.rows, MOST_ROWS_DRAWN)));
     const baseline = {
       encoding,
-      members: [constantMember(encode(encoding, examples), encoding.output.task === 'classify')],
+      members: [constantMember(rows, encoding.output.task === 'classify')],
     };
     this.models = data.unseen ? [baseline, baseline] : [baseline];
     this.offer(0, baseline);

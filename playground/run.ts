@@ -31,7 +31,7 @@ async function fitted(
 ): Promise<Partial<State>> {
   const signal = AbortSignal.any([stop, outdated]);
   if (!plan.prepared) throw new Error(plan.fault);
-  const live = new Live(byId('live'), data, plan.prepared.encoding, outdated);
+  const live = new Live(byId('live'), data, plan.prepared, outdated);
   const onProgress = ({ stage, fraction, snapshot }: Progress) => {
     if (outdated.aborted) return;
     [bar.value, status.textContent] = [fraction, `${stage}…`];

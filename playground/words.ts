@@ -26,6 +26,7 @@ const optionOf = (flag: string) => flag.replace(/-(.)/g, (_, letter: string) => 
 export function reworded(message: string): string {
   return unescaped(message)
     .replace(/^Option \w+ \((--[a-z-]+)\)/, '$1')
+    .replace(/, not NaN\.$/, '.')
     .replace(FLAG, (whole, verb?: string, flag?: string, next?: string) => {
       if (!flag) return whole;
       const option = optionOf(flag);

@@ -5,13 +5,12 @@ import { indices } from '../core/arrays.ts';
 import { counted, describeNetworks } from '../core/words.ts';
 import { outputWidth } from '../data/encoding.ts';
 import { measureErrors } from '../data/measures.ts';
-import { prepare } from '../data/prepare.ts';
 import type { Table } from '../data/table.ts';
 import { denseLayers } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import { fitReport } from '../report/fit-report.ts';
 import { namedAll, unescaped } from '../report/text.ts';
-import { byOutput, interleaved, type Sample, someRows, type View, viewOf } from '../report/view.ts';
+import { byOutput, interleaved, rowsFor, type Sample, someRows, type View, viewOf } from '../report/view.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import { diagnosesOf } from './examine.ts';
 import type { FitResult, Summary } from './result.ts';
@@ -74,7 +73,7 @@ export async function reportPage(result: FitResult, table: Table, title?: string
   const model = result.model.data;
   const recipe: Recipe = model.provenance.options;
   const isAuto = (recipe.method ?? 'auto') === 'auto';
-  const prepared = prepare(table, { weight: recipe.weight, screens: isAuto && goalOf(recipe).screens }, model.encoding);
+  const prepared = rowsFor(model.encoding, table, { weight: recipe.weight, screens: isAuto && goalOf(recipe).screens });
   const supplied = viewOf(model, prepared, 'supplied');
   const view = asFitted(supplied, result) ?? supplied;
   // The default method's trace joins those of many candidates, most of which were not kept.

@@ -53,6 +53,7 @@ export function gapSection(view: View, target: number, ranked: readonly number[]
     (centre, at) => (high[target][at] - low[target][at]) / 2 / (relative ? Math.abs(centre) : 1),
   );
   const usual = quantile(halves, 0.5);
+  if (!(usual > 0)) return false;
   const ranges = new Map(numbersInUse(encoding).map((position) => [position, rangeOf(view, position)]));
   const areApart = (a: number, b: number) =>
     ranked.slice(0, MOST_INPUTS).some((position) => {

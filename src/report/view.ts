@@ -11,7 +11,9 @@ import {
   outputWidth,
 } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
-import type { Prepared } from '../data/prepare.ts';
+import { type Prepared, type PrepareOptions, prepare } from '../data/prepare.ts';
+import { slopeColumns } from '../data/slopes.ts';
+import type { Table } from '../data/table.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import type { Predictive } from '../model/lower.ts';
 import type { ModelData } from '../model/model.ts';
@@ -70,12 +72,15 @@ function intervalsOf(model: ModelData): View['interval'] {
   };
 }
 
+/** The rows of a table that a fit with these options would use. */
+export function rowsFor(encoding: Encoding, table: Table, options: PrepareOptions = {}): Prepared {
+  // Slopes are not drawn, so a fault in one that the fit ignored must not matter here.
+  const ignore = slopeColumns(table).map(({ column }) => table.columns.indexOf(column) + 1);
+  return prepare(table, { ...options, ignore }, encoding);
+}
+
 /** A model, finished or not, over rows that were prepared with its encoding. */
-export function viewOf(
-  model: Predictive | ModelData,
-  { examples, placeOf }: Pick<Prepared, 'examples' | 'placeOf'>,
-  kind: string,
-): View {
+export function viewOf(model: Predictive | ModelData, { examples, placeOf }: Prepared, kind: string): View {
   const [{ encoding }, predictor] = [model, predictColumns(model)];
   const predict = (inputs: RawColumns) => byOutput(predictor(inputs, inputs[0].length), outputWidth(encoding));
   const rows = { ...examples, kind, predicted: predict(examples.inputs), placeOf };
