@@ -15,19 +15,29 @@ import { noteList } from './words.ts';
 
 const PREVIEW_LETTERS = 5000;
 /** The options that only some languages take. */
-const NEEDS: Readonly<Record<string, Ability>> = { precision: 'float', derivatives: 'derivatives', test: 'test' };
+const NEEDS: Readonly<Record<string, Ability>> = {
+  precision: 'float',
+  tolerance: 'tolerance',
+  derivatives: 'derivatives',
+  test: 'test',
+};
 
-const isOffered = (option: string, { to }: Values) =>
-  !NEEDS[option] || ((languages[to as ExportLanguage] as Language).can?.includes(NEEDS[option]) ?? false);
+const can = ({ to }: Values, ability: Ability) =>
+  (languages[to as ExportLanguage] as Language).can?.includes(ability) ?? false;
 
-function filesOf({ model }: Fit, { fileName, content, declarations, notes }: Exported): Node[] {
+function isOffered(option: string, values: Values): boolean {
+  if (option === 'scale') return values.precision === 'fixed' && can(values, 'fixed');
+  return !NEEDS[option] || can(values, NEEDS[option]);
+}
+
+function filesOf({ model }: Fit, { fileName, content, declarations, notes, compiled }: Exported): Node[] {
   const files = [{ name: fileName, content }];
   if (declarations)
     files.push({ name: fileName.replace(/\.c$/, '.h').replace(/\.mjs$/, '.d.mts'), content: declarations });
-  const size = `The model has ${counted(liveWeights(model.data.members), 'weight')}, and ${fileName} has ${counted(new Blob([content]).size, 'byte')}.`;
+  const size = `This is the model itself. It has ${counted(liveWeights(model.data.members), 'weight')}, and ${fileName} has ${counted(new Blob([content]).size, 'byte')}.`;
   const text = typeof content === 'string' ? content : '';
   return [
-    noteList([...notes, size]),
+    noteList(compiled ? notes : [...notes, size]),
     make(
       'p',
       { className: 'buttons' },
@@ -43,7 +53,7 @@ function filesOf({ model }: Fit, { fileName, content, declarations, notes }: Exp
 }
 
 export function exportTool(fit: Fit, outdated: AbortSignal): HTMLElement {
-  let values: Values = { to: 'c', name: fit.name };
+  let values: Values = { to: 'c', precision: 'double', name: fit.name };
   const [answer, fields] = [new Answer(outdated), new FieldSet(EXPORT, write)];
   function write(change: Values): void {
     values = { ...values, ...change };

@@ -83,7 +83,9 @@ export const EXPORT = {
     } satisfies Record<ExportLanguage, string>,
   },
   name: { label: 'Name' },
-  precision: { label: 'Numbers', choices: { '': 'Double', float: 'Float' } },
+  precision: { label: 'Numbers', choices: { double: 'Double', float: 'Float', fixed: 'Integers' } },
+  tolerance: { label: 'Tolerance', placeholder: 'from the fit' },
+  scale: { label: 'Scales', placeholder: 'such as A=16' },
   derivatives: { label: 'Derivatives', isSwitch: true },
   test: { label: 'Self-test', isSwitch: true },
 } satisfies Fields;

@@ -97,6 +97,11 @@ describe.each(BROWSERS)('in %s', async (name) => {
     await user.open(path('saved.json'));
     await until('#verdict', 'A saved model');
     await click('Export');
+    await set('Numbers', 'Integers');
+    await set('Tolerance', '0.02', '#export');
+    await until('#export pre', 'int32_t');
+    expect(await text('#export .answer ul')).toMatch(/\d bytes/);
+    await isTidy();
     await set('Language', 'JavaScript');
     const code = await import(`data:text/javascript,${encodeURIComponent((await save('Save saved.mjs')).text)}`);
     expect(code.predict([1])[0]).toBeCloseTo(at(1), 10);
