@@ -173,7 +173,7 @@ describe.each(BROWSERS)('in %s', async (name) => {
     await user.set('x', '5.3', '#predict');
     await expect
       .poll(() => user.text('#prediction'), { timeout: 60_000 })
-      .toMatch(/hot: yes (9\d|100)[\d.]*% cold: yes \d(\.\d+)?%/);
+      .toMatch(/hot: yes (9\d|100)[\d.]*%\s+cold: yes \d(\.\d+)?%/);
   });
 
   test('any quick sequence of changes leaves a result that matches the form, or none', async () => {
