@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Model } from '../../src/api/model.ts';
 import { Random } from '../../src/core/random.ts';
 import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { denseNetwork, liveWeights, weightCount } from '../../src/network/network.ts';
@@ -75,4 +76,13 @@ test('a small network that leaves only noise is kept, with no average', async ()
   const { model, summary } = await fit(sample(1000, 1, f, 0.1), quick);
   expect([summary.stop, summary.networks.length, summary.weights < 40]).toEqual(['noise-floor', 1, true]);
   expect(model.evaluate(sample(500, 1, f, 0, 2)).rmse.y).toBeLessThan(0.02);
+});
+
+test.each([{}, { epochs: 150 }])('a fit of two targets with %j shows models of both on its way', async (options) => {
+  const rows = sample(60, 2, ([a, b]) => [a * b, a + b * b]);
+  const shown = [];
+  await fit(rows, { ...quick, ...options, onProgress: ({ snapshot }) => snapshot && shown.push(snapshot) });
+  const { y1, y2 } = new Model(shown.at(-1)).evaluate(rows).rmse;
+  expect(shown.length).toBeGreaterThan(1);
+  expect(Math.max(y1, y2)).toBeLessThan(0.1);
 });

@@ -75,7 +75,8 @@ async function openRun(
   const engine = await engineOpener(recipe, context)(adam.setup);
   // A pruned model stays pruned.
   if (start?.includes(0)) await engine.setMask(maskOf(start));
-  return { run: new BatchRun(engine, plan, adam.rate, seed, context, split), weights: adam.start };
+  const modelOf = (weights: Float64Array) => ({ encoding: prepared.encoding, members: [problem.member(weights)] });
+  return { run: new BatchRun(engine, plan, adam.rate, seed, { ...context, modelOf }, split), weights: adam.start };
 }
 
 /** The epochs of a run that would end about where this one was best, if this one went on to overfit. */

@@ -1,8 +1,10 @@
 /** One run of mini-batches whose rate falls to 0. The held-out rows are scored near its end, and then join it. */
+
 import { Random } from '../../core/random.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import type { Fold, Splitter } from '../../data/split/splitter.ts';
 import type { BatchEngine } from '../../engine/batch/engine.ts';
+import type { Predictive } from '../../model/lower.ts';
 import { shuffledOrder } from '../../training/minibatch/order.ts';
 import { type BatchOutcome, type BatchPlan, trainOn } from '../../training/minibatch/train.ts';
 import type { Context } from '../../training/trainer.ts';
@@ -31,20 +33,21 @@ export class BatchRun {
     readonly plan: Plan,
     private readonly rate: BatchPlan['rate'],
     private readonly seed: number,
-    private readonly context: Context,
+    private readonly context: Context & { modelOf(weights: Float64Array): Predictive },
     private readonly split?: Split,
   ) {
     this.firstShare = split ? 1 - LAST_SHARE : 1;
   }
 
   private part(from: number, share: number, rest: Omit<BatchPlan, 'rate' | 'monitor'>, rateScale = 1) {
-    const { monitor, pool } = this.context;
+    const { monitor, pool, modelOf } = this.context;
     return trainOn(this.engine, {
       ...rest,
       monitor,
       pool,
       rate: (done) => rateScale * this.rate(from + share * done),
-      onStretch: (done, { value }) => monitor.report({ stage: 'Training', fraction: from + share * done, loss: value }),
+      onStretch: (done, { value, weights }) =>
+        monitor.report({ stage: 'Training', fraction: from + share * done, loss: value, snapshot: modelOf(weights) }),
     });
   }
 
