@@ -32,6 +32,20 @@ test('an image classifier of version 1, with every kind of layer, loads and pred
   );
 });
 
+test('a blend of version 2, with kernel units, polynomials and transforms, loads and predicts', async () => {
+  const model = await readModel('test/fixtures/version-2-blend.model');
+  const rows = [
+    { a: 1.5, b: 0.25, kind: 'q' },
+    { a: 0.3, b: -0.5, kind: 'p' },
+  ];
+  const [first, second] = model.predict(rows, { interval: 0.95 });
+  expect([first.y, first.z, second.y, second.z]).toEqual(
+    [12.872263447, 1.375, 0.051365204, 0.85].map((y) => expect.closeTo(y, 8)),
+  );
+  // These are what the build that wrote the file gave.
+  expect([first.y_low, first.y_high]).toEqual([11.743174, 14.078247].map((end) => expect.closeTo(end, 4)));
+});
+
 test('damaged intervals are refused at loading', () => {
   const json = JSON.parse(readFileSync('test/fixtures/version-1-table.model', 'utf8'));
   json.uncertainty.basis = 'last-layer';
