@@ -59,3 +59,23 @@ test('the slope of one input in another is an input, and a method that cannot us
   expect((await fit(rows, QUICK)).summary.inputs).toContain('dx/dt');
   await expect(fit(rowsOf(6), { method: 'gdc' })).rejects.toThrow('--method gdc cannot use the slopes in "dy/da"');
 });
+
+test('the large weights of a smooth sum of curves do not spoil the units that stand for slopes', async () => {
+  const rowsAt = (count, seed) =>
+    randomRows(
+      count,
+      (random) => {
+        const [a, b] = [random.uniform(-2, 2), random.uniform(-1, 1)];
+        return {
+          a,
+          b,
+          y: a ** 6 / 3 - 2 * a ** 4 + a * b + 4 * b ** 4,
+          'dy/da': 2 * a ** 5 - 8 * a ** 3 + b,
+          'dy/db': a + 16 * b ** 3,
+        };
+      },
+      seed,
+    );
+  const { summary } = await fit(rowsAt(16, 1), QUICK);
+  expect(summary.training.rmse.y).toBeLessThan(0.01);
+});

@@ -66,6 +66,7 @@ export function slopeCandidate(whole: Study): (Candidate & { standsAlone: boolea
   const each = observationCount(views[0].rows) / whole.data.rows;
   const tuningSize = Math.min(TUNED.most, Math.max(TUNED.least, TUNED.rows * each));
   const work = Math.min(MOST_SOLVED, each * whole.data.rows) ** 3 / 6 + 1e6;
+  // A few values can mislead their own tuning, so one start owes nothing to it.
   const unknown = {
     logLengths: spans.map(() => Math.log(spans.length) / 2),
     logitShares: spans.map(() => 0),
@@ -75,14 +76,13 @@ export function slopeCandidate(whole: Study): (Candidate & { standsAlone: boolea
   async function tuneAll() {
     const fits = [];
     for (const { study, rows } of views)
-      for (const profile of ['gaussian', 'matern'] as const) {
+      for (const [profile, start] of [
+        ['gaussian', study.pilot?.tuning],
+        ['gaussian'],
+        ['matern', study.pilot?.tuning],
+      ] as const) {
         const sample = thinned(rows, tuningSize);
-        const { tuning, value, steps } = await tuneWithSlopes(
-          profile,
-          sample,
-          study.pilot?.tuning ?? unknown,
-          run.context.monitor,
-        );
+        const { tuning, value, steps } = await tuneWithSlopes(profile, sample, start ?? unknown, run.context.monitor);
         whole.report('Fitting the slopes', steps * observationCount(sample) ** 3);
         fits.push({ study, rows, profile, tuning, value: value - logSizeOf(sample) });
       }

@@ -5,8 +5,8 @@ import { evenSample } from '../../core/scattered.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import type { KnownSlopes } from '../../data/slopes.ts';
 import { type FeatureSpan, pointsOf } from '../../data/spans.ts';
-import { withJitter } from '../../linalg/jitter.ts';
-import { addScaled, dot, identical } from '../../linalg/vector.ts';
+import { outputsOf } from '../../engine/predict/predictor.ts';
+import { addScaled, dot, identical, norm } from '../../linalg/vector.ts';
 import { denseNetwork, type Member } from '../../network/network.ts';
 import { bfgs } from '../../optimize/bfgs.ts';
 import { minimise } from '../../optimize/driver.ts';
@@ -48,7 +48,10 @@ export const thinned = (all: SlopeRows, most: number): SlopeRows =>
 /** As a share of the variance. Two units that are a short step apart stand for a slope, and lose more digits than one does. */
 const LEAST_NOISE = 1e-12;
 /** In lengths of the kernel. A shorter step would magnify rounding, and a longer one is no longer a derivative. */
-const STEP = 5e-4;
+const STEP = 4e-5;
+const JITTERS = [0, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7];
+/** A miss at the rows that no more noise could improve on, in scaled units. */
+const CLOSE = 1e-5;
 const MOST_STEPS = 60;
 /** Tuning ends when three steps together gain less log evidence than this. */
 const STALL = 0.3;
@@ -169,10 +172,9 @@ export async function tuneWithSlopes(profile: SmoothProfile, rows: SlopeRows, fr
 }
 
 /** A unit at each row, and for each slope two more, a short step to either side. Nothing if rounding forbids it. */
-export function solveWithSlopes(profile: SmoothProfile, rows: SlopeRows, tuning: Tuning): Member | undefined {
-  const [evidence, { data, spans }] = [new Evidence(profile, rows), rows];
-  const fit = withJitter((jitter) => [evidence.at(tuning, jitter)].find(({ process }) => process.weights));
-  if (!fit?.process.weights) return undefined;
+function unitsOf(evidence: Evidence, { data, spans }: SlopeRows, tuning: Tuning, jitter: number): Member | undefined {
+  const fit = evidence.at(tuning, jitter);
+  if (!fit.process.weights) return undefined;
   const [{ shape }, { seen, mean, rowOf }] = [fit, evidence.observed];
   const units = Array.from(fit.process.weights).flatMap((weight, at) => {
     const [row, along] = [rowOf[at], seen.along[at]];
@@ -188,7 +190,25 @@ export function solveWithSlopes(profile: SmoothProfile, rows: SlopeRows, tuning:
   for (const [at, { along, step }] of units.entries())
     if (along >= 0) centres.x[at * data.inputs + spans[along].first] += step;
   return {
-    network: { ...denseNetwork([data.inputs, 1]), basis: { kind: 'kernel', units: units.length, profile } },
+    network: {
+      ...denseNetwork([data.inputs, 1]),
+      basis: { kind: 'kernel', units: units.length, profile: shape.profile },
+    },
     weights: joined([kernelWeights(centres, spans, shape), units.map(({ weight }) => weight), [mean]]),
   };
+}
+
+/** Large weights magnify what two units differ from a derivative by, so noise is added for as long as that helps. */
+export function solveWithSlopes(profile: SmoothProfile, rows: SlopeRows, tuning: Tuning): Member | undefined {
+  const [evidence, { data }] = [new Evidence(profile, rows), rows];
+  let best: { member: Member; miss: number } | undefined;
+  for (const jitter of JITTERS) {
+    const member = unitsOf(evidence, rows, tuning, jitter);
+    if (!member) continue;
+    const miss = norm(addScaled(outputsOf(member, data), -1, data.y)) / Math.sqrt(data.rows);
+    if (best && !(miss < 0.9 * best.miss)) break;
+    best = { member, miss };
+    if (miss < CLOSE) break;
+  }
+  return best?.member;
 }
