@@ -6,7 +6,9 @@ import { type Contestant, type Group, lowest, median, runGroups, stoppedAlone, t
 import { curvesPlot, fitsPlot } from './plots.ts';
 import { type ProblemName, problems } from './problems.ts';
 
-const PAPER = { epochs: 1e6, nraeEpochs: 1e4, mseEpochs: 1e4, stallEpochs: 1000, stallChange: 1e-10 };
+const PAPER = { epochs: 1e6, stallEpochs: 1000, stallChange: 1e-10 };
+/** LN and LM, unless --epochs would then leave no room for excursions. */
+const CYCLE = { epochs: 1e4, mostOfBudget: 1 / 4 };
 /**
  * Without --full, these bound the methods that the thesis's stop rules would let run for all their epochs: a fixed λ
  * in multiply-adds, and steps of a fixed rate in epochs.
@@ -24,13 +26,14 @@ export function contestant(
   const { method, rate } = given;
   const printed = bench.full && { optimizer: 'bfgs' as const, ...(method === 'gdc' && { lambda: 1e20 }) };
   const epochs = bench.epochs ?? (rate && !bench.full ? SHORT.fixedRateEpochs : PAPER.epochs);
+  const cycle = Math.min(CYCLE.epochs, Math.ceil(CYCLE.mostOfBudget * epochs));
   const isBounded = !bench.full && (method === 'nrae' || method === 'nrae-mse');
   return {
     label,
     problem,
     noisy,
     validates: noisy && method === 'nrae-mse',
-    settings: { ...PAPER, epochs, ...printed, ...given },
+    settings: { ...PAPER, epochs, nraeEpochs: cycle, mseEpochs: cycle, ...printed, ...given },
     work: isBounded ? SHORT.work[noisy ? 'noisy' : 'clean'] : undefined,
   };
 }

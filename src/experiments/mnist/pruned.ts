@@ -17,6 +17,8 @@ const RETRAINING = {
   printed: { once: { epochs: 100, slower: 1, decayEvery: 10 }, round: { epochs: 10, slower: 0.1, rateDecay: 1 } },
   short: { once: { epochs: 4, slower: 0.5, decayEvery: 1 }, round: { epochs: 2, slower: 0.1, rateDecay: 1 } },
 };
+/** A retraining's epochs hold for a training of so many. They shrink with a smaller --epochs. */
+const USUAL_PASSES = 40;
 /** In a large dense network, the thesis's first zc of 0.2 already takes most of the weights. */
 const GRADUAL = { printed: { targetError: 0.008 }, short: { firstCritical: 0.02, criticalGrowth: 2, patience: 1 } };
 
@@ -26,9 +28,11 @@ async function prunerFor(bench: Bench, setup: Setup, { settings }: Run): Promise
     cut: await kroneckerCut({ ...setup, loss: squared, seed: bench.seed, monitor: bench.monitor }),
     async retrain(start, thorough, onPoint) {
       const { slower, ...schedule } = thorough ? once : round;
+      const shortening = Math.min(1, (bench.epochs ?? Infinity) / USUAL_PASSES);
       const changes: Partial<Settings> = {
         ...settings,
         ...schedule,
+        epochs: Math.ceil(shortening * schedule.epochs),
         method: 'mse',
         rate: slower * (settings.rate ?? 0),
       };
