@@ -66,6 +66,7 @@ const readBy: Partial<Record<string, readonly string[]>> = {
   goal: ['auto'],
   tolerance: ['auto'],
   log: ['auto'],
+  transform: ['auto'],
 };
 
 /** The second of each pair would override the first. */

@@ -95,6 +95,7 @@ test.each([
     { method: 'mse', hidden: undefined, layers: [{ kind: 'dense', units: 2, activation: 'tanh' }], activation: 'relu' },
     /--activation has no effect with --layers/,
   ],
+  [{ method: 'gdc', transform: 'auto' }, /--transform has no effect/],
   [{ method: 'gdc', tolerance: 0.1 }, /--tolerance has no effect/],
 ])('%j is refused', (options, message) => expect(fit(wave, { ...small, ...options })).rejects.toThrow(message));
 
@@ -102,6 +103,13 @@ test('options that a model to go on from has settled are named', async () => {
   const options = { ...small, method: 'mse', epochs: 2, scaling: 'standard' };
   const { summary } = await fit(wave, { ...options, from: (await fit(wave, options)).model });
   expect(summary.notes.join()).toContain('--scaling had no effect');
+});
+
+test('a way to hold out rows is named if none are held out', async () => {
+  const notesWith = async (validation) =>
+    (await fit(wave, { ...small, method: 'mse', epochs: 2, time: 'x', validation })).summary.notes.join();
+  expect(await notesWith(undefined)).toContain('--time held out no rows');
+  expect(await notesWith(0.2)).not.toContain('--time held out no rows');
 });
 
 const onBasis = (basis, weights) => ({

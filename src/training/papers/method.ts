@@ -17,6 +17,7 @@ import { trainByMethod } from './train.ts';
 const PROGRESS_STEP = 0.005;
 /** What a model that is gone on from has settled already. */
 const SETTLED_BY_START = ['init', 'initRange', 'scaling', 'inputGain', 'outputActivation'] as const;
+const CHOOSE_HELD_ROWS = ['group', 'time', 'split'] as const;
 
 /** The network and its scaled rows. They stay in float64 unless the options need the builder of large networks. */
 async function problemOf(prepared: Prepared, settings: Settings, from?: readonly Member[]): Promise<BatchProblem> {
@@ -65,6 +66,9 @@ export const paperMethod: Trainer = async (prepared, recipe, context) => {
       notes.push(`${flagOf(option)} had no effect, since --from keeps the model's scaling, network and weights.`);
   if (split) notes.push(`${counted(split.held.length, 'row')} were held out, and chose the weights.`);
   else if (settings.validation) notes.push('There are too few rows to hold any out, so overfitting was not watched.');
+  else
+    for (const option of CHOOSE_HELD_ROWS)
+      if (recipe[option] !== undefined) notes.push(`${flagOf(option)} held out no rows. Add --validation for that.`);
   const [labels] = prepared.examples.targets;
   return {
     // Outputs that were fitted to the classes' codes are no logits.
