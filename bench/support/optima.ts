@@ -1,4 +1,4 @@
-// Standard test functions with known minima. None of them was used to tune `suggest`.
+// Standard test functions with known minima. The constants of `suggest` were chosen on others.
 import { Random } from '../../src/core/random.ts';
 import { engineering } from './engineering.ts';
 import { inRanges, latinHypercube } from './generated.ts';
