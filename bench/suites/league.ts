@@ -88,7 +88,7 @@ function publicTables() {
     'Seconds: ours, and theirs',
   );
   const ratios = [];
-  for (const [name, count] of Object.entries(SPLITS).filter(([name]) => isChosen(`public ${name}`))) {
+  for (const [name, count] of Object.entries(SPLITS)) {
     const runs = splitsIn(`league/${name}.test-rows.txt`)
       .slice(0, repeats(count))
       .map((isTest) => {
@@ -121,6 +121,6 @@ function smallFit() {
 export default async function () {
   await functions();
   if (isChosen('idle')) await idleInputs();
-  if (!isTuning) publicTables();
+  if (!isTuning && isChosen('public')) publicTables();
   if (isChosen('time')) smallFit();
 }

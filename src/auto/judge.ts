@@ -1,7 +1,6 @@
 /** Picks or blends candidates. It sees only their errors on held-out rows, and their sizes. */
 import { argMax, indices, sum } from '../core/arrays.ts';
-import type { Matrix } from '../linalg/matrix.ts';
-import { diagonalOf, timesVector, zeros } from '../linalg/matrix.ts';
+import { diagonalOf, type Matrix, timesVector, zeros } from '../linalg/matrix.ts';
 import { addScaled, dot, norm, scaled } from '../linalg/vector.ts';
 import { policy } from './policy.ts';
 

@@ -4,7 +4,7 @@ import { indices, largest } from '../core/arrays.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { meansOf, type Partition, weightsOf } from '../data/distinct.ts';
 import { type Examples, encode, encodeInputs, rowsOfExamples } from '../data/encode.ts';
-import { type Encoding, features, type NumberInput, type NumberTarget, viewOf } from '../data/encoding.ts';
+import { type Encoding, features, type NumberInput, type NumberTarget, outputWidth, viewOf } from '../data/encoding.ts';
 import { describeNumbers } from '../data/learn-encoding.ts';
 import type { Range } from '../data/transform.ts';
 import { norm, scaled } from '../linalg/vector.ts';
@@ -119,3 +119,9 @@ export function plainInputsOf(
     recipe.log === undefined && encoding.inputs.some((input) => input.kind === 'number' && input.transform);
   return isBent ? encodeInputs(viewOf(encoding, { plain: true }), inputs, rows) : undefined;
 }
+
+export const sizeOfSample = ({ encoding, examples, splitter }: Sample) => ({
+  rows: splitter.layout.readings?.count ?? examples.rows,
+  inputs: features(encoding).length,
+  outputs: outputWidth(encoding),
+});

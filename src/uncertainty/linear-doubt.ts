@@ -1,8 +1,7 @@
 /** Errors from the covariance of a network's weights, for models that have no kernel to measure distance by. */
 
 import type { NumberTarget } from '../data/encoding.ts';
-import type { Matrix } from '../linalg/matrix.ts';
-import { multiply, transpose } from '../linalg/matrix.ts';
+import { type Matrix, multiply, transpose } from '../linalg/matrix.ts';
 import type { ModelData } from '../model/model.ts';
 import { type Calibration, type LinearUncertainty, unpackRoot } from '../model/uncertainty.ts';
 import { brokenLine, type Doubter } from './doubt.ts';

@@ -3,8 +3,16 @@
 import { indices, pick, sum } from '../../core/arrays.ts';
 import { scattered } from '../../core/scattered.ts';
 import { KernelMatrix, type KernelShape } from '../../engine/kernel/matrix.ts';
-import type { Matrix } from '../../linalg/matrix.ts';
-import { diagonalOf, multiply, rowOf, submatrix, timesVector, transpose, zeros } from '../../linalg/matrix.ts';
+import {
+  diagonalOf,
+  type Matrix,
+  multiply,
+  rowOf,
+  submatrix,
+  timesVector,
+  transpose,
+  zeros,
+} from '../../linalg/matrix.ts';
 import { addScaled, dot, product, scaled } from '../../linalg/vector.ts';
 import {
   type KernelColumn,

@@ -1,0 +1,122 @@
+/** One fit of a sample, from its folds to its account. A goal may call for several. */
+
+import { quantile } from '../core/arrays.ts';
+import { evenSample } from '../core/scattered.ts';
+import { counted, listed } from '../core/words.ts';
+import { subset } from '../data/dataset.ts';
+import { encode, rowsOfExamples } from '../data/encode.ts';
+import { featuresOf } from '../data/encoding.ts';
+import { featureSpans } from '../data/spans.ts';
+import type { Fold } from '../data/split/splitter.ts';
+import { lossNameOf } from '../options/papers.ts';
+import { absurdTargets, missesOf } from './absurd.ts';
+import { account } from './account.ts';
+import { workFor } from './budget.ts';
+import { constantMember } from './candidates/job.ts';
+import type { Goal } from './goals/goal.ts';
+import { isLabelByLabel, labelByLabel } from './labels.ts';
+import { fitWithout, type Outcome } from './outcome.ts';
+import { type Pilot, PilotStudy, spansOf } from './pilot.ts';
+import { policy } from './policy.ts';
+import { betterContest, hasRival } from './rival.ts';
+import type { Run } from './run.ts';
+import { isConstant, plainInputsOf, scaledRows, sizeOfSample, without } from './sample.ts';
+import { readingOnly, screenFeatures, screeningFold } from './screen.ts';
+import { type Sample, Study, type StudyPlan } from './study.ts';
+import { contestsOf } from './targets.ts';
+
+async function pilotOf(run: Run, sample: Sample) {
+  const study = new PilotStudy(run, sample, run.effort * workFor(sizeOfSample(sample)));
+  return study.isAffordable ? { study, plain: await study.plain() } : undefined;
+}
+
+/** The sample with only the inputs that matter, where there are many. */
+async function narrowed(run: Run, sample: Sample, folds: readonly Fold[]): Promise<Sample> {
+  const { encoding, examples } = sample;
+  if (
+    folds.length === 0 ||
+    examples.slopes ||
+    run.recipe.hidden !== undefined ||
+    featureSpans(encoding).length <= policy.screen.fewestInputs
+  )
+    return sample;
+  const [data, loss] = [encode(encoding, examples), lossNameOf(run.recipe, encoding.output.task)];
+  const reading = (kept: Int32Array) => ({ ...sample, encoding: readingOnly(encoding, kept) });
+  const kept = await screenFeatures(run, data, loss, screeningFold(folds));
+  if (kept.length % data.inputs === 0) return sample;
+  if (encoding.output.task === 'classify' || data.outputs > 1) return reading(kept);
+  // An input that was too faint for the screen's rough networks may be what a close fit leaves.
+  const pilot = await pilotOf(run, reading(kept));
+  const rows = evenSample(data.rows, policy.newton.sampleRows);
+  const [left] = pilot ? missesOf(pilot, rowsOfExamples(examples, rows)) : [];
+  const size = left ? quantile(left.map(Math.abs), 0.7) : 0;
+  if (!(size > 1e-7 && size < policy.screen.gain)) return reading(kept);
+  const rest = { ...subset(data, rows), y: left.map((miss) => Math.max(-3, Math.min(3, miss / size))) };
+  const [fold] = sample.splitter.take(rows).folds(run.random);
+  const more = await screenFeatures(run, rest, loss, fold);
+  return reading(more.length < data.inputs ? Int32Array.from(new Set([...kept, ...more])) : kept);
+}
+
+function constantOutcome({ encoding, examples }: Sample): Outcome {
+  const data = encode(encoding, examples);
+  const message = `the ${data.inputs === 0 ? 'inputs' : 'targets'} never change, so the model is a constant.`;
+  return {
+    encoding,
+    members: [constantMember(data, encoding.output.task === 'classify')],
+    stop: { code: 'converged', message },
+    notes: [],
+  };
+}
+
+export async function fitSample(run: Run, goal: Goal, given: Sample, screens = goal.screens): Promise<Outcome> {
+  if (isConstant(given)) return constantOutcome(given);
+  const { splitter } = given;
+  const folds = splitter.folds(run.random);
+  const sample = await narrowed(run, given, folds);
+  const first = await pilotOf(run, sample);
+  const absurd =
+    screens && first && (await absurdTargets(sample, first, (rows) => pilotOf(run, without(sample, rows).sample)));
+  if (absurd && absurd.length > 0) return fitWithout(given, absurd, (rest) => fitSample(run, goal, rest, false));
+
+  const pilot = await first?.study.learn(first.plain);
+  const { encoding } = pilot ?? sample;
+  const studyOf = (own?: Pilot, untransformed?: StudyPlan['untransformed']) => {
+    const { encoding } = own ?? sample;
+    const data = scaledRows({ ...sample, encoding }, run.recipe.relative, goal.rawness);
+    const work = run.effort * workFor(sizeOfSample(sample));
+    return new Study(run, {
+      encoding,
+      splitter,
+      data,
+      goal,
+      work,
+      folds,
+      spans: spansOf(sample),
+      pilot: own,
+      untransformed,
+      examples: sample.examples.slopes && sample.examples,
+    });
+  };
+  const unchanged = first?.study.unchanged(first.plain);
+  let outcome: Outcome;
+  if (hasRival(run, sample.encoding, encoding)) {
+    const contest = await betterContest(studyOf(pilot), studyOf(unchanged), sample.examples);
+    outcome = await account(contest.study, [contest], sample.examples);
+  } else {
+    const x = plainInputsOf(run, encoding, sample.examples);
+    const study = studyOf(pilot, x && { x, pilot: unchanged });
+    outcome = isLabelByLabel(study)
+      ? await labelByLabel(study, sample.examples)
+      : await account(study, await contestsOf(study), sample.examples);
+  }
+  const [read, all] = [encoding, given.encoding].map(({ inputs }) =>
+    inputs.filter((input) => featuresOf(input).length > 0).map(({ name }) => name),
+  );
+  const narrowing =
+    read.length < all.length
+      ? [
+          `Of the ${counted(encoding.inputs.length, 'input')}, the model reads only ${listed(read)}; the others did not help.`,
+        ]
+      : [];
+  return { ...outcome, notes: [...narrowing, ...outcome.notes] };
+}
