@@ -1,15 +1,14 @@
 // What each part of `auto` buys: the same budget with that part taken out. One thread, and no timings.
 import { policy } from '../../src/auto/policy.ts';
-import { Random } from '../../src/core/random.ts';
 import { figure } from '../../src/core/words.ts';
 import { problems, sampleProblem } from '../../src/experiments/problems.ts';
 import { fit } from '../../src/node/main.ts';
 import { geometricMean } from '../support/fits.ts';
-import { uniformPoints } from '../support/generated.ts';
 import { honestyTable } from '../support/honesty.ts';
 import { DESIGNS, FUNCTIONS, sampleLeague } from '../support/league.ts';
 import { table } from '../support/measure.ts';
 import { isChosen, repeats } from '../support/settings.ts';
+import { linesOf, splitsIn } from '../support/splits.ts';
 import { sampleVariety, variety } from '../support/variety.ts';
 
 const seeds = Array.from({ length: repeats(3) }, (_, seed) => seed);
@@ -22,20 +21,19 @@ const thesis = (...names: string[]) =>
     return seeds.map((seed) => ({ training, test: training, options: { seed, hidden: [...problems[name].hidden] } }));
   });
 
-/** Noisy sums of steps and products in skewed inputs, as measured tables have. */
-function lumpy(seed: number) {
-  const random = new Random(seed);
-  const terms = uniformPoints(12, 3, random).map(
-    ([a, b, size], at) =>
-      (x) =>
-        size * Number(x[at % 6] > a ** 3) * (at % 2 ? 1 : x[Math.floor(6 * b)]),
-  );
-  const [x, unseen] = [800, 2000].map((rows) =>
-    uniformPoints(rows, 6, random).map((row) => row.map((own) => own ** 3)),
-  );
-  const f = (row) => terms.reduce((y, term) => y + term(row), 0);
-  return { training: { x, y: x.map((row) => f(row) + 0.1 * random.normal()) }, test: { x: unseen, y: unseen.map(f) } };
-}
+/** On the literature's splits, whose test rows lie at known settings. */
+const publicTable = (name: string, target: number) =>
+  seeds.map((split) => {
+    const rows = linesOf(`tables/${name}.csv`)
+      .slice(1)
+      .map((line) => line.split(',').map(Number));
+    const isTest = splitsIn(`tables/splits/${name}.test-rows.txt`)[split];
+    const [training, test] = [false, true].map((tests) => {
+      const own = rows.filter((_, row) => isTest(row) === tests);
+      return { x: own.map((row) => row.slice(0, target)), y: own.map((row) => row[target]) };
+    });
+    return { training, test, options: { split: 'rows' } };
+  });
 
 const layouts = (...designs: string[]) =>
   Array.from({ length: 36 * seeds.length }, (_, at) => honestyTable(72_000 + at)).filter(({ design }) =>
@@ -64,12 +62,8 @@ const STUDIES = {
       softening: { search: { softening: 0 } },
     },
   },
-  'Kinks and steps': {
-    samples: () => madeUp('kink', 'staircase'),
-    without: { 'probes between rows': { search: { probes: 0 } } },
-  },
-  'Noisy lumps': {
-    samples: () => seeds.map(lumpy),
+  'Energy and concrete': {
+    samples: () => [...publicTable('energy', 8), ...publicTable('concrete', 8)],
     without: { averaging: { ensemble: { members: 1 } }, 'soft steps': { ensemble: { steps: 0 } } },
   },
   'A product among 60 inputs': {

@@ -102,8 +102,6 @@ export const policy = {
     chance: 6,
     /** Neighbouring rows share less of their errors than this, if those are noise. */
     noiseCorrelation: 0.2,
-    /** Points between the rows, enough to land in a leap that is a thousandth of the range wide. */
-    probes: 3000,
     /** A large network repays its work only where the error is below this share of a constant's. */
     nearlyClean: 0.015,
   },

@@ -5,7 +5,6 @@ import { neighbourTree } from '../../src/data/neighbours.ts';
 import { multiply, transpose } from '../../src/linalg/matrix.ts';
 import { SubsetRegression } from '../../src/linalg/subset.ts';
 import { denseNetwork } from '../../src/network/network.ts';
-import { gapsBetween, wildness } from '../../src/training/newton/gaps.ts';
 import { times } from '../support/cli.ts';
 import { allOutputs, gap, problemFor } from '../support/reference.ts';
 
@@ -31,7 +30,7 @@ test('a member behind its knots computes what it was trained to', () => {
   expect(gap(allOutputs(joined.network, joined.weights, data), expected)).toBeLessThan(1e-5);
 });
 
-test('the tree spans the gap between two clusters, where a leap counts as wild', () => {
+test('the tree spans the gap between two clusters', () => {
   const data = datasetOf(
     [
       [0, 0],
@@ -43,18 +42,4 @@ test('the tree spans the gap between two clusters, where a leap counts as wild',
   );
   const edges = neighbourTree(data);
   expect(times(3, (i) => [...edges.subarray(2 * i, 2 * i + 2)].sort().join()).sort()).toEqual(['0,2', '1,2', '1,3']);
-  const gaps = gapsBetween(data, edges);
-  const outputs = (f) => Float64Array.from({ length: gaps.probes.rows }, (_, probe) => f(gaps.probes.x[2 * probe]));
-  expect(
-    wildness(
-      outputs((x) => Number(x > 5)),
-      gaps,
-    ),
-  ).toBe(0);
-  expect(
-    wildness(
-      outputs((x) => (Math.abs(x - 5) < 1 ? 30 : 0)),
-      gaps,
-    ),
-  ).toBeGreaterThan(1);
 });

@@ -22,8 +22,7 @@ const traits = (name: string) => ({ name, wave: 2, suits: (error: number) => err
 
 /** Small tables get many small members. Large ones gain more from a few large ones. */
 function memberWork({ data, work, run }: Study): number {
-  const members = policy.ensemble.members * (isLong(data) ? 1 : 3);
-  return work / Math.sqrt(Math.max(run.effort, 0.5)) / members;
+  return work / Math.sqrt(Math.max(run.effort, 0.5)) / (isLong(data) ? 10 : 30);
 }
 
 function smallNetworks(

@@ -84,7 +84,7 @@ export const beats = (challenger: Descended, best: Descended, { data, separates 
   challenger.score <
   best.score - (separates ? 0 : Math.min(1.5, policy.search.chance * (best.weights.length / data.y.length) ** 2));
 
-export const isExact = ({ loss, isWild }: Descended): boolean => loss < EXACT && !isWild;
+export const isExact = ({ loss }: Descended): boolean => loss < EXACT;
 
 export const chainTask: Task<ChainInput, ChainOutput> = {
   name: 'search-chain',
@@ -107,8 +107,7 @@ export const chainTask: Task<ChainInput, ChainOutput> = {
       const network = best?.network ?? chain.network;
       const result = await descender.descend(start ?? freshStart(network, random, problem.data.rows), plan);
 
-      const wins =
-        !best || (start === best ? !result.isWild || result.score < best.score : beats(result, best, problem));
+      const wins = !best || start === best || beats(result, best, problem);
       const event = wins && best && !unfinished ? (start ? 'reseed' : 'restart') : undefined;
       best =
         wins || !best

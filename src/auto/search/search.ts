@@ -6,7 +6,6 @@ import { errorRate, residualsOf } from '../../data/measures.ts';
 import { neighbourTree, treeRows } from '../../data/neighbours.ts';
 import { outputsOf } from '../../engine/predict/predictor.ts';
 import { CLOSE_ENOUGH, type Descended } from '../../training/newton/descend.ts';
-import { gapsBetween } from '../../training/newton/gaps.ts';
 import { newtonWork } from '../../training/newton/work.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
@@ -46,9 +45,7 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
   const { steps: roundSteps, valuesPerWeight } = policy.newton;
   const watched = someRows(data, treeRows(data));
   const edges = study.classifies || descendOnly ? undefined : neighbourTree(watched);
-  // Between the rows of a sample lie other rows, whose targets may rightly be far off.
-  const gaps = edges && watched === data && !robust ? gapsBetween(data, edges) : undefined;
-  const problem = { data, robust, separates, gaps, loss: study.loss };
+  const problem = { data, robust, separates, loss: study.loss };
   const steps = plan.work / newtonWork(plan.chains[0].best?.network ?? plan.chains[0].network, data);
   // With few steps, one good descent is worth more than several cut short.
   let chains = plan.chains.slice(0, steps < roundSteps ? 1 : steps < 2 * roundSteps ? 2 : undefined);
@@ -76,7 +73,7 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
     best.loss > CLOSE_FIT && data.y.length > valuesPerWeight * best.weights.length && leavesNoise(best);
 
   function isDone(best: Descended): boolean {
-    if (isExact(best) || (plan.grow && best.settled && best.loss < CLOSE_ENOUGH && !best.isWild)) return true;
+    if (isExact(best) || (plan.grow && best.settled && best.loss < CLOSE_ENOUGH)) return true;
     const idleFor = (count: number) =>
       best.settled && (scores.at(-count) ?? Infinity) - best.score < policy.newton.stall;
     if (study.classifies && idleFor(2) && errorRate(outputsOf(best, data), data) === 0) return true;

@@ -20,7 +20,6 @@ import type { CurvedObjective } from '../../optimize/objective.ts';
 import { restricted } from '../../optimize/restricted.ts';
 import { afterSteps } from '../../optimize/stop-rules.ts';
 import { decayGroups, type Evidence, weighEvidence } from './evidence.ts';
-import { type Gaps, wildness } from './gaps.ts';
 import { canProject, relativeStiffness, rowFactors, solveLastLayer } from './projection.ts';
 import { newtonWork } from './work.ts';
 
@@ -33,7 +32,6 @@ export interface Problem {
   readonly robust?: boolean;
   /** The labels are known to hold little noise, so the decay stays small and the loss alone ranks networks. */
   readonly separates?: boolean;
-  readonly gaps?: Gaps;
 }
 
 export interface Start extends Member {
@@ -48,7 +46,6 @@ export interface Descended extends Start {
   readonly score: number;
   /** Whether further descent promises little. */
   readonly settled: boolean;
-  readonly isWild: boolean;
 }
 
 export interface Plan {
@@ -66,8 +63,6 @@ export const EXACT = 1e-22;
 /** Seven digits: no reason for more weights. */
 export const CLOSE_ENOUGH = 1e-14;
 const SEPARATING_DECAY = 1e-3;
-/** Below 1, so that between two equally wild networks the closer fit still wins. */
-const WILD_WEIGHT = 0.85;
 const STEPS_PER_UPDATE = 4;
 /** A row with this many times the median loss keeps 1/e of its weight in a robust fit. */
 const ROBUST_REACH = 12;
@@ -98,7 +93,6 @@ export class Descender {
   work = 0;
   steps = 0;
   private engine?: DenseEngine;
-  private prober?: DenseEngine;
 
   constructor(
     readonly problem: Problem,
@@ -116,13 +110,6 @@ export class Descender {
     if (!this.problem.robust) return plain;
     const median = quantile(plain.losses(member.weights), 0.5) + EXACT;
     return this.objectiveOf(member, plain.criterion.loss.hasNoiseScale ? -1 / (ROBUST_REACH * median) : -0.7);
-  }
-
-  private wildnessOf({ network, weights }: Member): number {
-    const { gaps } = this.problem;
-    if (!gaps) return 0;
-    this.prober = engineFor(network, gaps.probes, this.prober);
-    return wildness(this.prober.outputs(weights), gaps);
   }
 
   /** Steps at one decay, which move only the `free` weights if those are given. */
@@ -192,16 +179,7 @@ export class Descender {
       if (settled || this.work >= end) {
         const byGroup: number[] = [];
         for (const [i, group] of groups.entries()) byGroup[group] = decay[i];
-        const wild = this.wildnessOf({ network, weights });
-        return {
-          network,
-          weights,
-          decay: byGroup,
-          loss,
-          score: score + WILD_WEIGHT * Math.log1p(wild / (loss + EXACT)),
-          settled,
-          isWild: wild > loss,
-        };
+        return { network, weights, decay: byGroup, loss, score, settled };
       }
     }
   }
