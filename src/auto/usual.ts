@@ -5,7 +5,7 @@ import { evenSample } from '../core/scattered.ts';
 import { counted, listed } from '../core/words.ts';
 import { subset } from '../data/dataset.ts';
 import { encode, rowsOfExamples } from '../data/encode.ts';
-import { featuresOf } from '../data/encoding.ts';
+import { features, featuresOf } from '../data/encoding.ts';
 import { featureSpans } from '../data/spans.ts';
 import type { Fold } from '../data/split/splitter.ts';
 import { lossNameOf } from '../options/papers.ts';
@@ -71,8 +71,11 @@ function constantOutcome({ encoding, examples }: Sample): Outcome {
 export async function fitSample(run: Run, goal: Goal, given: Sample, screens = goal.screens): Promise<Outcome> {
   if (isConstant(given)) return constantOutcome(given);
   const { splitter } = given;
-  const folds = splitter.folds(run.random);
-  const sample = await narrowed(run, given, folds);
+  const dealt = splitter.folds(run.random);
+  const sample = await narrowed(run, given, dealt);
+  // The screen learnt from the later folds' rows, and among very many inputs some fit those by chance.
+  const isFlattered = sample !== given && 4 * features(given.encoding).length > given.examples.rows;
+  const folds = isFlattered ? dealt.slice(0, 1) : dealt;
   const first = await pilotOf(run, sample);
   const absurd =
     screens && first && (await absurdTargets(sample, first, (rows) => pilotOf(run, without(sample, rows).sample)));
