@@ -6,13 +6,11 @@
 import { indices, joined } from '../core/arrays.ts';
 import { Random } from '../core/random.ts';
 import { evenSample } from '../core/scattered.ts';
-import { decoderOf } from '../data/decode.ts';
 import { meanRow } from '../data/distinct.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
 import type { RawColumns } from '../data/match.ts';
 import { pointsBetween, pointsInBox } from '../data/region.ts';
-import { ColumnRunner } from '../engine/predict/columns.ts';
-import { lower } from '../model/lower.ts';
+import { predictColumns } from '../engine/predict/columns.ts';
 import type { Member } from '../network/network.ts';
 import type { Contest } from './contest.ts';
 import { policy } from './policy.ts';
@@ -56,10 +54,10 @@ export function disagreementOf(
   fillsBox: boolean,
 ): Float64Array {
   const { encoding, folds, data, run } = study;
-  const [decode, width] = [decoderOf(encoding), data.outputs];
+  const width = data.outputs;
   const predictorOf = (members: readonly Member[]) => {
-    const runner = new ColumnRunner(lower({ encoding, members }));
-    return (columns: RawColumns) => decode(runner.outputs(columns, columns[0].length));
+    const predict = predictColumns({ encoding, members });
+    return (columns: RawColumns) => predict(columns, columns[0].length);
   };
   const squares = (own: Float64Array, final: Float64Array) =>
     own.map((value, at) => ((value - final[at]) / (run.recipe.relative ? final[at] : 1)) ** 2 || 0);
