@@ -3,7 +3,7 @@ import { loadModel, type Table } from 'tightfit';
 import { counted } from '../src/core/words.ts';
 import { targetNames } from '../src/data/encoding.ts';
 import { slopeColumns } from '../src/data/slopes.ts';
-import { type ProblemName, problems } from '../src/experiments/problems.ts';
+import { type ProblemName, problems } from '../src/papers/experiments/problems.ts';
 import { byId, filePicker, make, optionsOf, takeDrops } from './dom.ts';
 import { exampleFile } from './example.ts';
 import { FieldSet, type Values } from './fields.ts';

@@ -1,8 +1,8 @@
 /** A table from a file or from the papers, and the controls for how a file is read. */
 import { parseTable, type ReadOptions, type Table } from 'tightfit';
-import { type ProblemName, problems, type Sample, sampleProblem } from '../src/experiments/problems.ts';
 import { sheetsOf } from '../src/formats/workbook/sheets.ts';
 import { readOptions } from '../src/options/read.ts';
+import { type ProblemName, problems, type Sample, sampleProblem } from '../src/papers/experiments/problems.ts';
 import { make, optionsOf } from './dom.ts';
 import { FieldSet, optionsFrom, type Values } from './fields.ts';
 import { READING } from './labels.ts';

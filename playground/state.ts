@@ -3,7 +3,7 @@
  * options that made it, so the page can show no fit but that of the form.
  */
 import type { Model } from 'tightfit';
-import type { ProblemName } from '../src/experiments/problems.ts';
+import type { ProblemName } from '../src/papers/experiments/problems.ts';
 import type { Values } from './fields.ts';
 import { type Columns, type Plan, planOf } from './plan.ts';
 import type { Data } from './reading.ts';

@@ -1,8 +1,8 @@
 // What each part of `auto` buys: the same budget with that part taken out. One thread, and no timings.
 import { policy } from '../../src/auto/policy.ts';
 import { figure } from '../../src/core/words.ts';
-import { problems, sampleProblem } from '../../src/experiments/problems.ts';
 import { fit } from '../../src/node/main.ts';
+import { problems, sampleProblem } from '../../src/papers/experiments/problems.ts';
 import { geometricMean } from '../support/fits.ts';
 import { honestyTable } from '../support/honesty.ts';
 import { DESIGNS, FUNCTIONS, sampleLeague } from '../support/league.ts';

@@ -4,14 +4,14 @@ import { indices } from '../../src/core/arrays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { Random } from '../../src/core/random.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
-import { Pool } from '../../src/engine/threads/pool.ts';
 import { fanInWeights } from '../../src/network/initialise.ts';
 import { lenet5 } from '../../src/network/lenet.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
+import { adamRule } from '../../src/optimize/updates/adam.ts';
+import { Pool } from '../../src/runtime/pool.ts';
 import { engineOpener } from '../../src/training/minibatch/device.ts';
 import { shuffledOrder } from '../../src/training/minibatch/order.ts';
-import { adamRule } from '../../src/updates/adam.ts';
 import { secondsPerCall, table } from '../support/measure.ts';
 import { isChosen, withPeers } from '../support/settings.ts';
 

@@ -1,11 +1,11 @@
 // The papers' targets, on one thread: four regions, three notches, and pruning.
 import { largest, quantile } from '../../src/core/arrays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
-import { Pool } from '../../src/engine/threads/pool.ts';
-import { contestant } from '../../src/experiments/approximation.ts';
-import { dampedNewtons, printedNewton } from '../../src/experiments/four-regions.ts';
-import { median, runGroups, tally, worst } from '../../src/experiments/groups.ts';
 import { fit, prune } from '../../src/node/main.ts';
+import { contestant } from '../../src/papers/experiments/approximation.ts';
+import { dampedNewtons, printedNewton } from '../../src/papers/experiments/four-regions.ts';
+import { median, runGroups, tally, worst } from '../../src/papers/experiments/groups.ts';
+import { Pool } from '../../src/runtime/pool.ts';
 import { teacherRows } from '../../test/papers/teacher.ts';
 import { medianAndWorst } from '../support/fits.ts';
 import { table } from '../support/measure.ts';

@@ -9,9 +9,9 @@ import { prepare } from '../../src/data/prepare.ts';
 import { liveWeights, placeLayers } from '../../src/network/network.ts';
 import { readModel } from '../../src/node/model-file.ts';
 import { readTable, readTestImages } from '../../src/node/read-table.ts';
-import { clearDeadUnits, withoutDeadUnits } from '../../src/training/pruning/dead-units.ts';
-import { openPruner } from '../../src/training/pruning/pruners.ts';
-import { pruneToSize } from '../../src/training/pruning/to-size.ts';
+import { clearDeadUnits, withoutDeadUnits } from '../../src/pruning/dead-units.ts';
+import { openPruner } from '../../src/pruning/pruners.ts';
+import { pruneToSize } from '../../src/pruning/to-size.ts';
 import { scratchFile, secondsPerCall, table, timedCli } from '../support/measure.ts';
 import { dataPath, isChosen, repeats } from '../support/settings.ts';
 

@@ -1,7 +1,7 @@
 // The papers' problems and the goals of `auto`, from ten seeds. Each cell is the median and the worst.
 import { typeKTable } from '../../examples/type-k.mjs';
 import { Random } from '../../src/core/random.ts';
-import { problems, sampleProblem } from '../../src/experiments/problems.ts';
+import { problems, sampleProblem } from '../../src/papers/experiments/problems.ts';
 import { fitAndScore, medianAndWorst, PEERS, peerFits, sampleFile } from '../support/fits.ts';
 import { scratchFile, table } from '../support/measure.ts';
 import { dataPath, isChosen, repeats } from '../support/settings.ts';

@@ -2,8 +2,8 @@
 import { Monitor } from '../../src/core/monitor.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
 import { mean } from '../../src/criteria/mean.ts';
-import { DenseEngine } from '../../src/engine/dense/engine.ts';
-import { NetworkObjective } from '../../src/engine/dense/objective.ts';
+import { DenseEngine } from '../../src/engine/f64/engine.ts';
+import { NetworkObjective } from '../../src/engine/f64/objective.ts';
 import { matrixProgram } from '../../src/linalg/kernels.ts';
 import { Padded } from '../../src/linalg/scratch.ts';
 import { denseNetwork } from '../../src/network/network.ts';

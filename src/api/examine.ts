@@ -8,8 +8,8 @@ import type { ModelData } from '../model/model.ts';
 import { denseLayers, type Member, outputCount, sizeOf } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import { lossNameOf } from '../options/papers.ts';
-import { type Diagnosis, diagnose } from '../training/diagnostics/diagnose.ts';
-import { findingsOf } from '../training/diagnostics/findings.ts';
+import { type Diagnosis, diagnose } from '../papers/diagnostics/diagnose.ts';
+import { findingsOf } from '../papers/diagnostics/findings.ts';
 
 export interface Examination {
   /** The inputs, the most influential first. */

@@ -8,9 +8,9 @@ import { describeNumbers } from '../data/learn-encoding.ts';
 import { type Range, type Transform, transformed } from '../data/transform.ts';
 import { Cholesky } from '../linalg/cholesky.ts';
 import { addScaled } from '../linalg/vector.ts';
+import { Surgeon } from '../pruning/surgeon.ts';
 import { type KernelColumn, LOG_SHIFT, POWER, type WarpPrior } from '../training/kernel/problem.ts';
 import type { Tuned } from '../training/kernel/tune.ts';
-import { Surgeon } from '../training/pruning/surgeon.ts';
 import { policy } from './policy.ts';
 
 /** A column as distances from the end at which its origin lies. `span` is negative for a negative column. */

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import type { Platform, Port } from '../engine/threads/platform.ts';
+import type { Platform, Port } from '../runtime/platform.ts';
 import type { News } from './messages.ts';
 
 /** One script serves both a page and a pool. A worker's name tells it which. */

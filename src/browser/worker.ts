@@ -6,8 +6,8 @@ import { libraryTasks } from '../api/tasks.ts';
 import { InputError } from '../core/errors.ts';
 import type { MonitorOptions, Progress } from '../core/monitor.ts';
 import { Table } from '../data/table.ts';
-import type { Port } from '../engine/threads/platform.ts';
-import { serveTasks } from '../engine/threads/task.ts';
+import type { Port } from '../runtime/platform.ts';
+import { serveTasks } from '../runtime/task.ts';
 import type { Job, News, Order } from './messages.ts';
 import { portOf, type Role, workerPlatform } from './platform.ts';
 

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { Monitor } from '../core/monitor.ts';
 import { figure, quoted } from '../core/words.ts';
-import { Pool } from '../engine/threads/pool.ts';
-import type { Reproduction, ResultTable } from '../experiments/experiment.ts';
-import { experiments } from '../experiments/registry.ts';
 import { fileError } from '../node/file-error.ts';
 import { writeWhole } from '../node/output.ts';
 import { nodePlatform } from '../node/platform.ts';
 import { readTable, readTestImages } from '../node/read-table.ts';
 import { checkOptions } from '../options/option.ts';
 import { type ReproduceSettings, reproduceOptions } from '../options/reproduce.ts';
+import type { Reproduction, ResultTable } from '../papers/experiments/experiment.ts';
+import { experiments } from '../papers/experiments/registry.ts';
+import { Pool } from '../runtime/pool.ts';
 import { withProgress } from './progress.ts';
 
 function tableLines({ title, rows }: ResultTable): string[] {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../core/errors.ts';
-import type { Checkpoint, EntryKey, JournalStore, RunIdentity } from '../engine/threads/journal.ts';
 import { checkIsOptions } from '../options/option.ts';
+import type { Checkpoint, EntryKey, JournalStore, RunIdentity } from '../runtime/journal.ts';
 import { BUILD } from './build.ts';
 import { digestOf, fromBytes, toBytes } from './bytes.ts';
 import { type CheckpointData, type Entry, packCheckpoint, unpackCheckpoint } from './checkpoint-format.ts';

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import type { report } from '../api/report.ts';
 import type { FitResult } from '../api/result.ts';
 import { Table, type TableData } from '../data/table.ts';
-import { Helper } from '../engine/threads/helper.ts';
-import type { Task } from '../engine/threads/task.ts';
 import type { ModelData } from '../model/model.ts';
+import { Helper } from '../runtime/helper.ts';
+import type { Task } from '../runtime/task.ts';
 import { nodePlatform } from './platform.ts';
 
 type Options = Parameters<typeof report>[2];

@@ -1,7 +1,7 @@
 /** Both ends of Node's worker threads. */
 import { parentPort, type Worker } from 'node:worker_threads';
-import type { Platform } from '../engine/threads/platform.ts';
-import { type AnyTask, serveTasks } from '../engine/threads/task.ts';
+import type { Platform } from '../runtime/platform.ts';
+import { type AnyTask, serveTasks } from '../runtime/task.ts';
 import { assumeAddressLimit } from '../wasm/program.ts';
 import { addressLimit, usableCores } from './resources.ts';
 

@@ -1,5 +1,5 @@
 import { libraryTasks } from '../api/tasks.ts';
-import { trialTask } from '../experiments/trial.ts';
+import { trialTask } from '../papers/experiments/trial.ts';
 import { reportTask } from './report-thread.ts';
 import { sweepTask } from './sweep/task.ts';
 import { serveParent } from './threads.ts';

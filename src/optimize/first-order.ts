@@ -1,11 +1,11 @@
 import { evaluator } from '../core/formula.ts';
 import { norm, scaled } from '../linalg/vector.ts';
-import { adamRule } from '../updates/adam.ts';
-import { momentumRule } from '../updates/momentum.ts';
-import type { UpdateRule } from '../updates/rule.ts';
 import type { Optimizer } from './driver.ts';
 import type { RuleKind } from './kind.ts';
 import type { Objective } from './objective.ts';
+import { adamRule } from './updates/adam.ts';
+import { momentumRule } from './updates/momentum.ts';
+import type { UpdateRule } from './updates/rule.ts';
 
 /** Full-batch steps by an update rule: gradient descent or Adam. `rate` may depend on the step, counted from 1. */
 export function firstOrder(rule: UpdateRule, rate: number | ((step: number) => number)): Optimizer<Objective> {

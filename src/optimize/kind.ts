@@ -1,6 +1,6 @@
-import type { UpdateRule } from '../updates/rule.ts';
 import type { Optimizer } from './driver.ts';
 import type { CurvedObjective } from './objective.ts';
+import type { UpdateRule } from './updates/rule.ts';
 
 /** The options that only some optimisers read. */
 export interface Constants {

@@ -1,6 +1,6 @@
 /** How the model was found, and how much of a network's capacity the rows put to use. */
 import type { Provenance } from '../model/model.ts';
-import type { Diagnosis } from '../training/diagnostics/diagnose.ts';
+import type { Diagnosis } from '../papers/diagnostics/diagnose.ts';
 import type { TracePoint } from '../training/trainer.ts';
 import { abreast, type Caption, type Chart, chart } from './chart/chart.ts';
 import { BLUE, colourOf, GREY } from './chart/colours.ts';

@@ -10,8 +10,8 @@ import { chooseTargets, findColumn } from '../data/roles.ts';
 import { describeSplit } from '../data/split/find.ts';
 import type { Table } from '../data/table.ts';
 import { usableRows, weightsIn } from '../data/usable-rows.ts';
-import type { Platform } from '../engine/threads/platform.ts';
 import type { FitSettings } from '../options/fit.ts';
+import type { Platform } from '../runtime/platform.ts';
 import type { Job, Outcome } from './job.ts';
 
 /** Of these, any fold leaves two to fit. */

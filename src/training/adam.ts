@@ -6,7 +6,7 @@ import { type LossName, losses } from '../criteria/losses/index.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { fanInWeights } from '../network/initialise.ts';
 import { type Network, placeLayers } from '../network/network.ts';
-import { adamRule } from '../updates/adam.ts';
+import { adamRule } from '../optimize/updates/adam.ts';
 import { withDropout } from './minibatch/problem.ts';
 import { triangle } from './minibatch/schedules.ts';
 

@@ -2,11 +2,11 @@ import type { Monitor } from '../core/monitor.ts';
 import type { Stop } from '../core/stop.ts';
 import type { Encoding } from '../data/encoding.ts';
 import type { Prepared } from '../data/prepare.ts';
-import type { Pool } from '../engine/threads/pool.ts';
 import type { Margin } from '../model/margin.ts';
 import type { Uncertainty } from '../model/uncertainty.ts';
 import type { Member } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
+import type { Pool } from '../runtime/pool.ts';
 
 /** What a run may use besides its data. */
 export interface Context {

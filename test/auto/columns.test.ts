@@ -5,7 +5,7 @@ import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { denseNetwork, liveWeights, weightCount } from '../../src/network/network.ts';
 import { sideBySide } from '../../src/network/side-by-side.ts';
 import { fit, loadModel, prune } from '../../src/node/main.ts';
-import { takenApart } from '../../src/training/pruning/apart.ts';
+import { takenApart } from '../../src/pruning/apart.ts';
 import { times } from '../support/cli.ts';
 import { gap, normals } from '../support/reference.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fit, loadModel, prune } from '../../src/node/main.ts';
-import { withoutDeadUnits } from '../../src/training/pruning/dead-units.ts';
+import { withoutDeadUnits } from '../../src/pruning/dead-units.ts';
 import { csv, times, workspace } from '../support/cli.ts';
 
 const quick = { threads: 1, effort: 'quick', target: 'y' };

@@ -3,14 +3,14 @@ import { describe, expect, it, vi } from 'vitest';
 import { indices } from '../../src/core/arrays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
-import { backgroundOf, wasmEngine } from '../../src/engine/batch/wasm/engine.ts';
-import { Pool } from '../../src/engine/threads/pool.ts';
+import { backgroundOf, wasmEngine } from '../../src/engine/f32/engine.ts';
 import { lenet5 } from '../../src/network/lenet.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
+import { adamRule } from '../../src/optimize/updates/adam.ts';
+import { momentumRule } from '../../src/optimize/updates/momentum.ts';
+import { Pool } from '../../src/runtime/pool.ts';
 import { withDropout } from '../../src/training/minibatch/problem.ts';
-import { adamRule } from '../../src/updates/adam.ts';
-import { momentumRule } from '../../src/updates/momentum.ts';
 import { batchEngineContract, batchProblem } from '../support/batch-contract.ts';
 import { gap } from '../support/reference.ts';
 

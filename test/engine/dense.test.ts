@@ -4,8 +4,8 @@ import { indices, pick } from '../../src/core/arrays.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
 import { nrae } from '../../src/criteria/nrae.ts';
 import { subset } from '../../src/data/dataset.ts';
-import { DenseEngine } from '../../src/engine/dense/engine.ts';
-import { NetworkObjective } from '../../src/engine/dense/objective.ts';
+import { DenseEngine } from '../../src/engine/f64/engine.ts';
+import { NetworkObjective } from '../../src/engine/f64/objective.ts';
 import { submatrix } from '../../src/linalg/matrix.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import {

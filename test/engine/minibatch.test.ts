@@ -4,11 +4,11 @@ import { Random } from '../../src/core/random.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
 import { datasetOf } from '../../src/data/dataset.ts';
 import { denseNetwork } from '../../src/network/network.ts';
+import { adamRule } from '../../src/optimize/updates/adam.ts';
+import { momentumRule } from '../../src/optimize/updates/momentum.ts';
 import { shuffledOrder } from '../../src/training/minibatch/order.ts';
 import { triangle } from '../../src/training/minibatch/schedules.ts';
 import { trainInBatches } from '../../src/training/minibatch/train.ts';
-import { adamRule } from '../../src/updates/adam.ts';
-import { momentumRule } from '../../src/updates/momentum.ts';
 import { allOutputs, gap } from '../support/reference.ts';
 
 const random = new Random(0);

@@ -5,9 +5,9 @@ import { losses } from '../../src/criteria/losses/index.ts';
 import { datasetOf } from '../../src/data/dataset.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { fit, loadModel, prune } from '../../src/node/main.ts';
-import { inputSpans } from '../../src/training/pruning/large/covariance.ts';
-import { kroneckerCut } from '../../src/training/pruning/large/cut.ts';
-import { informationMeter } from '../../src/training/pruning/large/information.ts';
+import { inputSpans } from '../../src/pruning/large/covariance.ts';
+import { kroneckerCut } from '../../src/pruning/large/cut.ts';
+import { informationMeter } from '../../src/pruning/large/information.ts';
 import { times } from '../support/cli.ts';
 import { lines } from './images.ts';
 

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { Model } from '../../src/api/model.ts';
 import { Random } from '../../src/core/random.ts';
 import { meanOutputs } from '../../src/engine/predict/predictor.ts';
-import { sampleProblem } from '../../src/experiments/problems.ts';
 import { fit, prune } from '../../src/node/main.ts';
+import { sampleProblem } from '../../src/papers/experiments/problems.ts';
 import { times, workspace } from '../support/cli.ts';
 import { gap } from '../support/reference.ts';
 

@@ -1,8 +1,8 @@
 // One step of each algorithm, worked by hand on the line ŷ = wx + b.
 import { expect, test } from 'vitest';
 import * as parts from '../../src/api/methods.ts';
-import { criticalLambda } from '../../src/training/papers/egdc.ts';
-import { overfitting } from '../../src/training/papers/nrae-mse.ts';
+import { criticalLambda } from '../../src/papers/algorithms/egdc.ts';
+import { overfitting } from '../../src/papers/algorithms/nrae-mse.ts';
 import { gap } from '../support/reference.ts';
 
 const { DenseEngine, FullBatch, Monitor, Pairwise, Random, Session, losses } = parts;

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
 import { Monitor } from '../../src/core/monitor.ts';
-import { Pool } from '../../src/engine/threads/pool.ts';
 import { fromBytes } from '../../src/node/bytes.ts';
 import { CheckpointFile } from '../../src/node/checkpoint.ts';
 import { unpackCheckpoint } from '../../src/node/checkpoint-format.ts';
+import { Pool } from '../../src/runtime/pool.ts';
 import { workspace } from '../support/cli.ts';
 
 const RUN = { data: [Float64Array.of(1, 2)], options: { seed: 1 }, start: undefined, kernels: 'plain' };

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { Monitor } from '../../src/core/monitor.ts';
-import { Pool } from '../../src/engine/threads/pool.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
+import { Pool } from '../../src/runtime/pool.ts';
 import { start } from '../support/process.ts';
 
 test('a worker that dies in a task fails the run with advice', async () => {

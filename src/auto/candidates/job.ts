@@ -10,10 +10,10 @@ import { distinctRows, meanRow, merged, type Partition } from '../../data/distin
 import type { FeatureSpan } from '../../data/spans.ts';
 import type { Fold } from '../../data/split/splitter.ts';
 import { basisOutputs, outputsOf } from '../../engine/predict/predictor.ts';
-import type { Task } from '../../engine/threads/task.ts';
 import { scaled } from '../../linalg/vector.ts';
 import { denseNetwork, type Member, type Network, placeLayers, sizeOf, weightCount } from '../../network/network.ts';
 import type { ProfileName } from '../../network/profiles.ts';
+import type { Task } from '../../runtime/task.ts';
 import { type AdamOptions, planAdam } from '../../training/adam.ts';
 import { kernelProblem, kernelWeights } from '../../training/kernel/columns.ts';
 import { shapeOf } from '../../training/kernel/evidence.ts';

@@ -13,10 +13,10 @@ import { denseNetwork, liveWeights, type Member, weightCount } from '../../netwo
 import { hiddenSizes } from '../../network/units.ts';
 import { decayed } from '../../optimize/decayed.ts';
 import { levenbergMarquardt } from '../../optimize/levenberg-marquardt.ts';
+import { withoutDeadUnits } from '../../pruning/dead-units.ts';
+import { WaldPruner } from '../../pruning/wald.ts';
 import { Descender, freshStart, givenStart, type Start } from '../../training/newton/descend.ts';
 import { newtonWork } from '../../training/newton/work.ts';
-import { withoutDeadUnits } from '../../training/pruning/dead-units.ts';
-import { WaldPruner } from '../../training/pruning/wald.ts';
 import { canSearch } from '../budget.ts';
 import { isMonotone } from '../constraints/proof.ts';
 import { policy } from '../policy.ts';

@@ -8,7 +8,7 @@ import { type Encoding, features } from '../../data/encoding.ts';
 import { addScaled } from '../../linalg/vector.ts';
 import type { Predictive } from '../../model/lower.ts';
 import { liveWeights } from '../../network/network.ts';
-import { withoutDeadUnits } from '../../training/pruning/dead-units.ts';
+import { withoutDeadUnits } from '../../pruning/dead-units.ts';
 import { obeying } from '../constraints/obey.ts';
 import { isMonotone } from '../constraints/proof.ts';
 import { handedOn, inputsAround, taught } from '../distil.ts';

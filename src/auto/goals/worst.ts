@@ -2,15 +2,15 @@
 import { argMax, largest, nonZero, pick } from '../../core/arrays.ts';
 import { nrae } from '../../criteria/nrae.ts';
 import type { Dataset } from '../../data/dataset.ts';
-import { DenseEngine } from '../../engine/dense/engine.ts';
-import { NetworkObjective } from '../../engine/dense/objective.ts';
-import type { Task } from '../../engine/threads/task.ts';
+import { DenseEngine } from '../../engine/f64/engine.ts';
+import { NetworkObjective } from '../../engine/f64/objective.ts';
 import { decayed } from '../../optimize/decayed.ts';
 import { minimise } from '../../optimize/driver.ts';
 import { lbfgs } from '../../optimize/lbfgs.ts';
 import { levenbergMarquardt } from '../../optimize/levenberg-marquardt.ts';
 import { restricted } from '../../optimize/restricted.ts';
 import { afterSteps, stalled } from '../../optimize/stop-rules.ts';
+import type { Task } from '../../runtime/task.ts';
 import { decayOf, EXACT, lossOf, type Problem, type Start } from '../../training/newton/descend.ts';
 import { relativeStiffness } from '../../training/newton/projection.ts';
 import { gradientWork, newtonWork } from '../../training/newton/work.ts';

@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors.ts';
 import { counted, figure, percent } from '../../core/words.ts';
 import { features, outputWidth } from '../../data/encoding.ts';
 import type { Prepared } from '../../data/prepare.ts';
-import { maskOf } from '../../engine/batch/engine.ts';
+import { maskOf } from '../../engine/batch.ts';
 import { denseNetwork } from '../../network/network.ts';
 import type { Recipe } from '../../options/fit.ts';
 import { largeOptions } from '../../options/large.ts';

@@ -3,7 +3,7 @@
 import { Random } from '../../core/random.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
 import type { Fold, Splitter } from '../../data/split/splitter.ts';
-import type { BatchEngine } from '../../engine/batch/engine.ts';
+import type { BatchEngine } from '../../engine/batch.ts';
 import type { Predictive } from '../../model/lower.ts';
 import { shuffledOrder } from '../../training/minibatch/order.ts';
 import { type BatchOutcome, type BatchPlan, trainOn } from '../../training/minibatch/train.ts';

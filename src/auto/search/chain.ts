@@ -1,8 +1,8 @@
 /** One thread's share of a round of the search: change the network, descend, and keep the result if it is better. */
 import { Random } from '../../core/random.ts';
-import type { Task } from '../../engine/threads/task.ts';
 import type { Member, Network } from '../../network/network.ts';
 import { hiddenSizes, memberOf, unitsOf } from '../../network/units.ts';
+import type { Task } from '../../runtime/task.ts';
 import {
   CLOSE_ENOUGH,
   type Descended,

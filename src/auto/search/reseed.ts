@@ -4,7 +4,7 @@
  */
 import { argMax, indices, sum } from '../../core/arrays.ts';
 import type { Random } from '../../core/random.ts';
-import type { NetworkObjective } from '../../engine/dense/objective.ts';
+import type { NetworkObjective } from '../../engine/f64/objective.ts';
 import { meanOutputs } from '../../engine/predict/predictor.ts';
 import { gramOf, type Matrix, multiply, rowOf, transpose, zeros } from '../../linalg/matrix.ts';
 import { SubsetRegression } from '../../linalg/subset.ts';

@@ -1,5 +1,5 @@
 import { Monitor } from '../../core/monitor.ts';
-import { Pool } from '../../engine/threads/pool.ts';
+import { Pool } from '../../runtime/pool.ts';
 import type { Job, Outcome } from '../../sweep/job.ts';
 import { nodePlatform } from '../platform.ts';
 import { sweepTask } from './task.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job as QueuedJob } from 'bullmq';
 import * as v from 'valibot';
-import { Helper } from '../../engine/threads/helper.ts';
+import { Helper } from '../../runtime/helper.ts';
 import { failure, type Job, jobSchema, type Outcome } from '../../sweep/job.ts';
 import { digestOfBytes } from '../bytes.ts';
 import { nodePlatform } from '../platform.ts';

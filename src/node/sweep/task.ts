@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { InputError } from '../../core/errors.ts';
 import type { Table } from '../../data/table.ts';
-import type { Task } from '../../engine/threads/task.ts';
 import { checkOptions } from '../../options/option.ts';
 import { splitReadOptions } from '../../options/read.ts';
+import type { Task } from '../../runtime/task.ts';
 import { failure, type Job, jobOptions, type Outcome, outcomeSchema } from '../../sweep/job.ts';
 import { nodePlatform } from '../platform.ts';
 

@@ -2,12 +2,12 @@
 
 import { indices, largest, sum } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
-import type { Task } from '../../engine/threads/task.ts';
 import { Cholesky } from '../../linalg/cholesky.ts';
 import { type Matrix, zeros } from '../../linalg/matrix.ts';
 import { addScaled, dot, product } from '../../linalg/vector.ts';
 import { minimise, type Point } from '../../optimize/driver.ts';
 import { afterSteps, type StopRule } from '../../optimize/stop-rules.ts';
+import type { Task } from '../../runtime/task.ts';
 import { Posterior, type Slopes } from './evidence.ts';
 import { type KernelProblem, type Prior, placesIn, priorsOf, withinBounds } from './problem.ts';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import type { OpenEngine } from '../../engine/batch/engine.ts';
-import { wasmEngine } from '../../engine/batch/wasm/engine.ts';
+import type { OpenEngine } from '../../engine/batch.ts';
+import { wasmEngine } from '../../engine/f32/engine.ts';
 import type { Recipe } from '../../options/fit.ts';
 import type { Context } from '../trainer.ts';
 
@@ -11,7 +11,7 @@ export const engineOpener =
     const onCpu = () => wasmEngine(setup, pool);
     if (device !== 'gpu') return onCpu();
     if (!pool.platform) throw new InputError('A GPU comes from the platform, and this pool has none. Give it one.');
-    const { webgpuEngine } = await import('../../engine/webgpu/engine.ts');
-    const { survivingLoss } = await import('../../engine/webgpu/survive.ts');
+    const { webgpuEngine } = await import('../../engine/gpu/engine.ts');
+    const { survivingLoss } = await import('../../engine/gpu/survive.ts');
     return survivingLoss(await webgpuEngine(setup, await pool.platform.gpuAdapter()), onCpu);
   };

@@ -3,12 +3,12 @@ import { indices } from '../../core/arrays.ts';
 import { Random } from '../../core/random.ts';
 import { squared } from '../../criteria/losses/squared.ts';
 import { type Dataset, subset } from '../../data/dataset.ts';
-import { wasmEngine } from '../../engine/batch/wasm/engine.ts';
+import { wasmEngine } from '../../engine/f32/engine.ts';
 import { multiply, rowOf, transpose, transposeTimesVector } from '../../linalg/matrix.ts';
 import { principalDirections } from '../../linalg/principal.ts';
 import { dot, norm, scaled } from '../../linalg/vector.ts';
 import { denseNetwork, type Member } from '../../network/network.ts';
-import { momentumRule } from '../../updates/momentum.ts';
+import { momentumRule } from '../../optimize/updates/momentum.ts';
 
 /** The directions are found from a sample of about this many numbers. */
 const SAMPLE_SIZE = 6e6;

@@ -1,7 +1,7 @@
 /** Weight decay tuned by the evidence (MacKay 1992): it falls with the noise, so it serves clean data too. */
 import { pick } from '../../core/arrays.ts';
 import { totalWeight } from '../../data/dataset.ts';
-import type { NetworkObjective } from '../../engine/dense/objective.ts';
+import type { NetworkObjective } from '../../engine/f64/objective.ts';
 import { addScaled } from '../../linalg/vector.ts';
 import { type Network, placeLayers, weightCount } from '../../network/network.ts';
 

@@ -3,8 +3,8 @@
  * trial point. Descent then follows the long valleys in which units draw together and their weights grow and cancel.
  */
 import { squared } from '../../criteria/losses/squared.ts';
-import type { DenseEngine } from '../../engine/dense/engine.ts';
-import type { NetworkObjective } from '../../engine/dense/objective.ts';
+import type { DenseEngine } from '../../engine/f64/engine.ts';
+import type { NetworkObjective } from '../../engine/f64/objective.ts';
 import { Cholesky } from '../../linalg/cholesky.ts';
 import { type Network, placeLayers } from '../../network/network.ts';
 

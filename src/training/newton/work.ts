@@ -4,8 +4,8 @@
  */
 
 import type { Dataset } from '../../data/dataset.ts';
-import { LARGEST_GRAM } from '../../engine/dense/engine.ts';
-import { prefersRowSpace } from '../../engine/dense/objective.ts';
+import { LARGEST_GRAM } from '../../engine/f64/engine.ts';
+import { prefersRowSpace } from '../../engine/f64/objective.ts';
 import { type Network, placeLayers, weightCount } from '../../network/network.ts';
 
 type Size = Pick<Dataset, 'rows' | 'outputs'>;
