@@ -6,7 +6,7 @@ import { exportOptions } from '../src/export/options.ts';
 import { languages } from '../src/export/registry.ts';
 import { liveWeights } from '../src/network/network.ts';
 import { Answer } from './answer.ts';
-import { inWorker } from './chores.ts';
+import { inWorker } from './background.ts';
 import { button, make, save } from './dom.ts';
 import { FieldSet, optionsFrom, type Values } from './fields.ts';
 import { EXPORT } from './labels.ts';

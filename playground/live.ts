@@ -2,6 +2,7 @@
 import type { Table } from 'tightfit';
 import { evaluationOf } from '../src/api/evaluation.ts';
 import { constantMember } from '../src/auto/candidates/job.ts';
+import { sampleOf } from '../src/core/sample.ts';
 import { figure, percent } from '../src/core/words.ts';
 import { encode, rowsOfExamples } from '../src/data/encode.ts';
 import { targetNames } from '../src/data/encoding.ts';
@@ -15,7 +16,6 @@ import { type Content, html } from '../src/report/page.ts';
 import { shapeChart } from '../src/report/shape.ts';
 import { named } from '../src/report/text.ts';
 import { describeRows, interleaved, rowsFor, type View, viewOf } from '../src/report/view.ts';
-import { sampleOf } from '../src/uncertainty/sample.ts';
 import { drawn } from './dom.ts';
 import type { Data } from './reading.ts';
 

@@ -5,7 +5,7 @@ import { csvLines } from '../src/formats/write-csv.ts';
 import { columnOptions } from '../src/options/columns.ts';
 import { table } from '../src/report/page.ts';
 import { dateText } from '../src/report/text.ts';
-import { inWorker } from './chores.ts';
+import { inWorker } from './background.ts';
 import { button, drawn, save } from './dom.ts';
 import type { Fit } from './state.ts';
 import { noteList } from './words.ts';

@@ -7,7 +7,7 @@ import { table } from '../src/report/page.ts';
 import { figureWithin, named, numberText } from '../src/report/text.ts';
 import { inputsInUse } from '../src/report/view.ts';
 import { Answer } from './answer.ts';
-import { inWorker } from './chores.ts';
+import { inWorker } from './background.ts';
 import { button, drawn, make, optionsOf } from './dom.ts';
 import { FieldSet } from './fields.ts';
 import { AIMS, SEARCH } from './labels.ts';

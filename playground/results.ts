@@ -49,10 +49,10 @@ function preview({ data, plan, columns }: State): Node[] {
   return [drawn([table(['', ...heads], lines), about]), noteList(plan.prepared?.notes ?? notes)];
 }
 
-/** The verdict, and the rest of the report. What is for specialists stays in the download. */
+/** The verdict, and the rest of the report. The technical details stay in the download. */
 function partsOfReport(page: string): Node[][] {
   const { body } = new DOMParser().parseFromString(page, 'text/html');
-  for (const part of body.querySelectorAll('h1, .specialists')) part.remove();
+  for (const part of body.querySelectorAll('h1, .technical')) part.remove();
   for (const message of body.querySelectorAll('.message')) message.textContent = reworded(message.textContent);
   const [verdict, ...rest] = body.children;
   return [[verdict], rest];

@@ -195,19 +195,19 @@ export function optimum(model: ModelData, options: OptimizeOptions): Optimum {
   const found = solve(request, extrapolate ? undefined : support, count, notes);
   const isFamily = !aim && space.continuous.length > equalities;
   // Of equal matches, the one that the model is surest of comes first.
-  const doubts = aim
+  const standardErrors = aim
     ? undefined
-    : intervals?.doubt(space.columnsOf(found.map(({ point }) => point)), found.length).errors;
-  const doubtOf = (at: number) => doubts?.[at * names.length + request.wishes[0].at] ?? 0;
+    : intervals?.standardErrors(space.columnsOf(found.map(({ point }) => point)), found.length).errors;
+  const standardErrorOf = (at: number) => standardErrors?.[at * names.length + request.wishes[0].at] ?? 0;
   const order = Array.from(
-    indices(found.length).sort((a, b) => doubtOf(a) - doubtOf(b) || a - b),
+    indices(found.length).sort((a, b) => standardErrorOf(a) - standardErrorOf(b) || a - b),
     (at) => found[at],
   );
   const all = distinct(space, order, isFamily || aim ? APART.family : APART.isolated);
   const points = all.slice(0, count);
 
   const [columns, values] = [space.columnsOf(points), request.predict(points)];
-  const ends = intervals?.ends(intervals.doubt(columns, points.length), level);
+  const ends = intervals?.ends(intervals.standardErrors(columns, points.length), level);
   const [excess, { flags, outside }] = [support?.(columns), checkRange(encoding, columns, points.length)];
   const solutions = points.map((point, row): Solution => {
     const byName = <Value>(valueAt: (at: number) => Value) =>

@@ -1,12 +1,12 @@
 /** Which inputs matter: what becomes of the predictions when one input takes another row's value. */
 import { indices, pick, sum } from '../core/arrays.ts';
+import { sampleOf } from '../core/sample.ts';
 import { outputWidth } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import type { Predictive } from '../model/lower.ts';
 import { placeLayers } from '../network/network.ts';
 import { rowsOf } from '../uncertainty/rows.ts';
-import { sampleOf } from '../uncertainty/sample.ts';
 import { rawJacobian } from './jacobian.ts';
 
 export interface Sensitivity {

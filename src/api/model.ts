@@ -66,12 +66,12 @@ export class Model {
     if (interval || knowsHoles) this.#intervals ??= new Intervals(this.data);
     const inputs = this.#reader.read(rows);
     const values = this.#predictFinite(inputs);
-    const doubt = interval || knowsHoles ? this.#intervals?.doubt(inputs.columns, inputs.rows) : undefined;
+    const errors = interval || knowsHoles ? this.#intervals?.standardErrors(inputs.columns, inputs.rows) : undefined;
     const outside = flagRange ? checkRange(encoding, inputs.columns, inputs.rows).flags : undefined;
     return predictedColumns(encoding, values, {
       probabilities,
-      ends: interval && doubt ? this.#intervals?.ends(doubt, interval) : undefined,
-      outOfRange: outside?.map((flag, row) => flag | (doubt?.isolated[row] ?? 0)),
+      ends: interval && errors ? this.#intervals?.ends(errors, interval) : undefined,
+      outOfRange: outside?.map((flag, row) => flag | (errors?.isolated[row] ?? 0)),
     });
   }
 

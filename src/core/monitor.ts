@@ -42,7 +42,7 @@ export class Monitor {
   }
 
   /** Now and then lets the event loop run, since signals and messages arrive only through it. */
-  async breathe(): Promise<void> {
+  async yieldIfDue(): Promise<void> {
     if (performance.now() - this.lastPause < SLICE_MS) return;
     // A message is the one macrotask that browsers and Node both have and neither delays.
     const { port1, port2 } = new MessageChannel();

@@ -28,7 +28,7 @@ export class ColumnBuilder {
   private readonly counts: number[] = [];
   /** How many texts prove each mark, and how many would have a thousands separator under it. */
   private readonly proofs = { point: 0, comma: 0 };
-  private readonly doubts = { point: 0, comma: 0 };
+  private readonly ambiguous = { point: 0, comma: 0 };
 
   /** `trialRows` cells are kept as text, to learn what the column holds. After them, numbers are read as they come. */
   constructor(
@@ -64,21 +64,21 @@ export class ColumnBuilder {
     if (own !== text) this.known.set(text, code);
     this.counts[code] ??= 0;
     const mark = markShownBy(own);
-    if (mark === 'either') this.doubts[own.includes(',') ? 'point' : 'comma']++;
+    if (mark === 'either') this.ambiguous[own.includes(',') ? 'point' : 'comma']++;
     else if (mark) this.proofs[mark]++;
     return code;
   }
 
   /** The decimal mark that was given, or that most of the cells prove. */
   shownMark(): DecimalMark | undefined {
-    const { proofs, doubts } = this;
+    const { proofs, ambiguous } = this;
     const likelier = proofs.comma > proofs.point ? 'comma' : 'point';
     // One mistyped 1,5 must not make thousands of every 1.234.
-    return this.mark ?? (4 * proofs[likelier] > doubts[likelier] ? likelier : undefined);
+    return this.mark ?? (4 * proofs[likelier] > ambiguous[likelier] ? likelier : undefined);
   }
 
   /** A cell such as 1,234, which needs a mark to be read. */
-  doubtfulCell(): string | undefined {
+  ambiguousCell(): string | undefined {
     return this.texts.find((text) => markShownBy(text) === 'either');
   }
 

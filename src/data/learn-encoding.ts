@@ -11,7 +11,7 @@ import { asNumbers, asText } from './views.ts';
 
 /** Beyond this, a difference of two values or a modest extrapolation would overflow. */
 const LARGEST = 1e300;
-const SLIP_RARITY = 4;
+const TYPO_RARITY = 4;
 
 function rangeOf(values: ArrayLike<number>, weights?: Float64Array) {
   let [min, max, missing] = [Infinity, -Infinity, false];
@@ -63,16 +63,16 @@ function describeColumn(table: Table, column: Column, weights?: Float64Array) {
   throw table.cellError(values.indexOf(extreme), column.name, problem);
 }
 
-/** A rare "RED" among many "red" is a slip, and will match it. Both stay where each is common, or as short as mW and MW. */
-function withoutSlips({ codes, texts }: Words): string[] {
+/** A rare "RED" among many "red" is a typo, and will match it. Both stay where each is common, or as short as mW and MW. */
+function withoutTypos({ codes, texts }: Words): string[] {
   const counts = new Int32Array(texts.length);
   for (const code of codes) counts[code]++;
   const groups = new Map<string, number[]>();
   for (const [code, key] of texts.map(folded).entries()) groups.set(key, [...(groups.get(key) ?? []), code]);
   return [...groups].flatMap(([key, group]) => {
     const [usual, next] = group.sort((a, b) => counts[b] - counts[a]);
-    const areSlips = key.length > 2 && SLIP_RARITY * counts[next] <= counts[usual];
-    return (areSlips ? [usual] : group).map((code) => texts[code]);
+    const areTypos = key.length > 2 && TYPO_RARITY * counts[next] <= counts[usual];
+    return (areTypos ? [usual] : group).map((code) => texts[code]);
   });
 }
 
@@ -85,7 +85,7 @@ function categoriesOf(column: Column, wayOut: string): string[] {
       `Column ${quoted(column.name)} has ${counted(texts.length, 'different value')}, and ${LIMITS.categories} categories are the most. ${wayOut}`,
     );
   const rank = (text: string) => (Number.isNaN(readNumber(text, 'point')) ? Infinity : readNumber(text, 'point'));
-  return withoutSlips(words).sort((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1));
+  return withoutTypos(words).sort((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1));
 }
 
 /** Standardises numbers, or gives each category an input of its own. */

@@ -120,13 +120,13 @@ export function chooseTargets(table: Table, options: ColumnOptions): Column[] {
   if (table.shape && last.kind === 'number')
     throw new InputError(`${source} has images but no labels. Give their folder.`);
   const unusable = whyUnusable(last);
-  const rival = offered.find((column) => column !== last && TARGET_NAMES.includes(folded(column.name)));
-  if (!unusable && !rival) return [last];
-  const doubt = rival
-    ? `, but another is called ${quoted(rival.name)}`
+  const namesake = offered.find((column) => column !== last && TARGET_NAMES.includes(folded(column.name)));
+  if (!unusable && !namesake) return [last];
+  const objection = namesake
+    ? `, but another is called ${quoted(namesake.name)}`
     : `, which looks ${unusable === 'empty' ? '' : 'like '}${unusable}`;
   throw new InputError(
-    `The last column of ${source} is ${quoted(last.name)}${doubt}. Say what to predict with --target.`,
+    `The last column of ${source} is ${quoted(last.name)}${objection}. Say what to predict with --target.`,
   );
 }
 

@@ -90,11 +90,11 @@ export class TableBuilder {
     const columns = this.columns.map((column, index) => {
       const name = names[index];
       if (!numeric[index]) return column.text(name);
-      const doubtful = column.shownMark() ? undefined : column.doubtfulCell();
-      const mark = doubtful ? this.likelyMark(doubtful, shown) : column.shownMark();
+      const ambiguous = column.shownMark() ? undefined : column.ambiguousCell();
+      const mark = ambiguous ? this.likelyMark(ambiguous, shown) : column.shownMark();
       // Nobody needs telling that 1.234 is a little over one.
-      if (doubtful && mark && (doubtful.includes('.') ? mark === 'comma' : shown.size === 0))
-        guessed.push({ name, reading: `${quoted(doubtful)} was read with a decimal ${mark} in mind` });
+      if (ambiguous && mark && (ambiguous.includes('.') ? mark === 'comma' : shown.size === 0))
+        guessed.push({ name, reading: `${quoted(ambiguous)} was read with a decimal ${mark} in mind` });
       return column.numbers(name, mark, options.dates);
     });
     if (guessed.length > 0)

@@ -22,12 +22,12 @@ export function bfgs({ selfScaled = false } = {}): Optimizer<Objective> {
       const { rows: size, data } = inverse;
       const { step, change, product } = secant;
       const growth = selfScaled && secant.excess > 1 ? secant.excess : 1;
-      const foreseen = scaled(timesVector(inverse, change), growth);
-      const stretch = 1 + dot(change, foreseen) / product;
+      const predicted = scaled(timesVector(inverse, change), growth);
+      const stretch = 1 + dot(change, predicted) / product;
       for (let i = 0; i < size; i++) {
-        const [alongStep, alongForeseen] = [(stretch * step[i] - foreseen[i]) / product, step[i] / product];
+        const [alongStep, alongPredicted] = [(stretch * step[i] - predicted[i]) / product, step[i] / product];
         for (let j = 0, at = i * size; j < size; j++, at++)
-          data[at] = growth * data[at] + (alongStep * step[j] - alongForeseen * foreseen[j]);
+          data[at] = growth * data[at] + (alongStep * step[j] - alongPredicted * predicted[j]);
       }
       return inverse;
     },

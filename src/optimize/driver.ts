@@ -17,7 +17,7 @@ export interface Optimizer<Target> {
 }
 
 /** Where a descent stands. `values` has the value at the start and after each step. */
-export interface Course {
+export interface DescentState {
   readonly point: Point;
   readonly best: Point;
   readonly values: number[];
@@ -29,9 +29,9 @@ export interface Descent<Target> {
   readonly start: Float64Array;
   readonly until: readonly StopRule[];
   readonly monitor: Monitor;
-  /** An earlier course to go on with, in place of `start`. */
-  readonly resumed?: Course;
-  readonly onStep?: (point: Point, steps: number, course: Course) => unknown;
+  /** An earlier descent to go on with, in place of `start`. */
+  readonly resumed?: DescentState;
+  readonly onStep?: (point: Point, steps: number, state: DescentState) => unknown;
 }
 
 /** The last point with a finite value. It is also the best, unless the optimiser takes fixed steps. */
@@ -52,7 +52,7 @@ export async function minimise<Target extends { value(weights: Float64Array): nu
   const ended = (stop: Stop): Outcome => ({ ...point, best, steps: values.length - 1, stop });
 
   for (;;) {
-    await monitor.breathe();
+    await monitor.yieldIfDue();
     const stop = monitor.interruption ?? until.map((rule) => rule(values, point)).find(Boolean);
     if (stop) return ended(stop);
 

@@ -21,7 +21,7 @@ export interface LevenbergMarquardtOptions {
   readonly refine?: (weights: Float64Array) => Float64Array;
 }
 
-/** Gauss-Newton steps, damped by how well the last step was foreseen (Nielsen's rule). */
+/** Gauss-Newton steps, damped by how well the last step was predicted (Nielsen's rule). */
 export function levenbergMarquardt(options: LevenbergMarquardtOptions = {}): Optimizer<CurvedObjective> {
   const { geodesic = true, damping: firstDamping = 1e-3, refine } = options;
   const memory = { damping: 0 };
@@ -41,8 +41,8 @@ export function levenbergMarquardt(options: LevenbergMarquardtOptions = {}): Opt
         );
         if (!factor) continue;
         const velocity = scaled(factor.solve(gradient), -1);
-        const foreseen = 0.5 * (damping * squaredLength(velocity) - dot(gradient, velocity));
-        if (foreseen <= Number.EPSILON * Math.abs(value)) break;
+        const predicted = 0.5 * (damping * squaredLength(velocity) - dot(gradient, velocity));
+        if (predicted <= Number.EPSILON * Math.abs(value)) break;
 
         let next = addScaled(weights, 1, velocity);
         if (geodesic) {
@@ -55,7 +55,7 @@ export function levenbergMarquardt(options: LevenbergMarquardtOptions = {}): Opt
         next = refine?.(next) ?? next;
         const nextValue = objective.value(next);
         if (!(nextValue < value)) continue;
-        memory.damping = damping * Math.max(1 / 5, 1 - (2 * ((value - nextValue) / foreseen) - 1) ** 3);
+        memory.damping = damping * Math.max(1 / 5, 1 - (2 * ((value - nextValue) / predicted) - 1) ** 3);
         return { weights: next, value: nextValue };
       }
       // The next objective may have a way down, which this much damping would hide.

@@ -70,7 +70,7 @@ const readBy: Partial<Record<string, readonly string[]>> = {
 };
 
 /** The second of each pair would override the first. */
-const RIVALS = [
+const CONFLICTS = [
   ['effort', 'epochs'],
   ['init', 'initRange'],
 ] as const;
@@ -87,7 +87,7 @@ export function checkMethodOptions(
       throw new InputError(`${flagOf(name)} has no effect with --method ${method}. Use it with ${readers.join(', ')}.`);
   }
   if (method === 'auto') return;
-  for (const [first, second] of RIVALS)
+  for (const [first, second] of CONFLICTS)
     if (options[first] !== undefined && options[second] !== undefined)
       throw new InputError(`${flagOf(first)} has no effect with ${flagOf(second)}. Give only one.`);
   const { lambda = 1, floatMin } = options;

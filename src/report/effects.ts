@@ -1,7 +1,7 @@
 /** What each input does to the prediction. */
 import type { Sensitivity } from '../analysis/sensitivity.ts';
 import { indices, quantile, sum } from '../core/arrays.ts';
-import { sampleOf } from '../uncertainty/sample.ts';
+import { sampleOf } from '../core/sample.ts';
 import { abreast, chart, strips } from './chart/chart.ts';
 import { BLUE, colourOf } from './chart/colours.ts';
 import { band, curve } from './chart/marks.ts';

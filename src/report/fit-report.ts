@@ -6,6 +6,7 @@ import { targetNames, taskOf } from '../data/encoding.ts';
 import type { ModelData } from '../model/model.ts';
 import { abreast, chart } from './chart/chart.ts';
 import { calibrationChart, classTable, matrixTable } from './confusion.ts';
+import { detailsSection, sentences, type Workings } from './details.ts';
 import { effectSection } from './effects.ts';
 import { agreementChart, coverageChart, errorMap, histogramChart, residualChart } from './errors.ts';
 import { gapSection } from './gaps.ts';
@@ -13,7 +14,6 @@ import { type Content, html, note, page, section, table } from './page.ts';
 import { rangeSection } from './ranges.ts';
 import { rowList, worstFirst } from './row-list.ts';
 import { shapeChart } from './shape.ts';
-import { sentences, specialistSection, type Workings } from './specialists.ts';
 import { errorText } from './text.ts';
 import { toleranceSection } from './tolerance.ts';
 import { classesOf, describeRows, errorsOf, inputsInUse, numbersInUse, targetOf, type View } from './view.ts';
@@ -132,6 +132,6 @@ export function fitReport(account: Account, title: string): string {
     effectSection(view, targets, ranking),
     rangeSection(view.encoding, account.transforms),
     section('Notes on the table', sentences(account.assumptions)),
-    specialistSection(account.workings, model.provenance),
+    detailsSection(account.workings, model.provenance),
   ]);
 }

@@ -2,11 +2,11 @@
 import { inputsAround } from '../auto/distil.ts';
 import { argMax, indices, joined, quantile } from '../core/arrays.ts';
 import { Random } from '../core/random.ts';
+import { sampleOf } from '../core/sample.ts';
 import { figure } from '../core/words.ts';
 import { rowsOfExamples } from '../data/encode.ts';
 import type { RawColumns } from '../data/match.ts';
 import { rowsOf } from '../uncertainty/rows.ts';
-import { sampleOf } from '../uncertainty/sample.ts';
 import { shareOf, valueAt } from './chart/scale.ts';
 import { type Content, html, section } from './page.ts';
 import { fittedTable, MOST_INPUTS } from './row-list.ts';

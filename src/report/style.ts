@@ -11,7 +11,7 @@ export const STYLE = `
 body { margin: 0 auto; padding: 2rem 1rem 4rem; max-width: 62rem; background: var(--paper); color: var(--ink);
   font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
 h1 { margin: 0 0 1rem; font-size: 1.6rem; line-height: 1.25 }
-h2, .specialists > summary { margin: 2rem 0 .5rem; padding-top: 1rem; border-top: 1px solid var(--rule);
+h2, .technical > summary { margin: 2rem 0 .5rem; padding-top: 1rem; border-top: 1px solid var(--rule);
   font-size: 1.15rem; font-weight: 700; break-after: avoid }
 h3 { margin: 1.25rem 0 .25rem; font-size: 1rem; break-after: avoid }
 summary { cursor: pointer }

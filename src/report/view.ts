@@ -67,7 +67,7 @@ export function someRows(sample: Sample, rows: Int32Array, kind = sample.kind): 
 function intervalsOf(model: ModelData): View['interval'] {
   const [intervals, width] = [new Intervals(model), outputWidth(model.encoding)];
   return (inputs) => {
-    const { low, high } = intervals.ends(intervals.doubt(inputs, inputs[0].length), COVERAGE);
+    const { low, high } = intervals.ends(intervals.standardErrors(inputs, inputs[0].length), COVERAGE);
     return { low: byOutput(low, width), high: byOutput(high, width) };
   };
 }

@@ -6,11 +6,11 @@ const GAINS = Array.from({ length: 29 }, (_, i) => 2 ** (i / 4 - 2));
 /** Dropout, decay and smoothed labels all change how sure a classifier is. At this gain, held-out labels are most likely. */
 export function likeliestGain(outputs: Float64Array, labels: ArrayLike<number>, classes: number): number {
   // Platt's allowance for one mistake: rows without any would ask for certainty.
-  const doubt = 1 / (labels.length + 2) / classes;
+  const smoothing = 1 / (labels.length + 2) / classes;
   const likelihoodAt = (gain: number) =>
     softmax(outputs, classes, gain).reduce((total, probability, at) => {
       const isLabel = labels[Math.floor(at / classes)] === at % classes;
-      return total + (isLabel ? 1 : doubt) * Math.log(Math.max(probability, Number.MIN_VALUE));
+      return total + (isLabel ? 1 : smoothing) * Math.log(Math.max(probability, Number.MIN_VALUE));
     }, 0);
   // The likelihood has one peak, so halving finds it.
   let [low, high] = [0, GAINS.length - 1];

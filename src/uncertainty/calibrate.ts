@@ -1,12 +1,12 @@
 /** Scales intervals so that they cover the errors on rows that the model had not seen. */
 import { indices, sum } from '../core/arrays.ts';
 import { type Calibration, LEVELS } from '../model/uncertainty.ts';
-import { rarity } from './intervals.ts';
-import { type Doubts, expectedError } from './linear-doubt.ts';
+import { exponentialQuantile } from './intervals.ts';
+import { expectedError, type VarianceTerms } from './linear-errors.ts';
 
 /** One target's error on one row, as if the row had been left out of training. */
-export interface Miss {
-  /** The row's and target's position in the doubts. */
+export interface HeldOutError {
+  /** The row's and target's position in the variance terms. */
   readonly at: number;
   /** What was predicted, and that less the truth. */
   readonly output: number;
@@ -25,8 +25,8 @@ const LEAST_NOISE = 1e-15;
 
 export const short = (value: number) => Number(value.toPrecision(5));
 
-function measureNoise(misses: readonly Miss[], { units }: Doubts): Calibration['noise'] {
-  const sorted = misses.toSorted((a, b) => a.output - b.output);
+function measureNoise(heldOut: readonly HeldOutError[], { units }: VarianceTerms): Calibration['noise'] {
+  const sorted = heldOut.toSorted((a, b) => a.output - b.output);
   const bands = Math.max(1, Math.min(BANDS.most, Math.floor(sorted.length / BANDS.rows)));
   return Array.from(indices(bands), (band) => {
     const own = sorted.slice((band * sorted.length) / bands, ((band + 1) * sorted.length) / bands);
@@ -49,15 +49,15 @@ export function conformalQuantiles(given: readonly { size: number; weight: numbe
       left -= weight;
       if (left <= 0) return size;
     }
-    return (scores[scores.length - 1].size * rarity(level)) / rarity(highest);
+    return (scores[scores.length - 1].size * exponentialQuantile(level)) / exponentialQuantile(highest);
   });
 }
 
-export function calibrate(misses: readonly Miss[], doubts: Doubts): Calibration {
-  const noise = measureNoise(misses, doubts);
-  const scores = misses.map(({ at, error, leverage, weight }) => ({
+export function calibrate(heldOut: readonly HeldOutError[], terms: VarianceTerms): Calibration {
+  const noise = measureNoise(heldOut, terms);
+  const scores = heldOut.map(({ at, error, leverage, weight }) => ({
     weight,
-    size: Math.abs(error) / expectedError(noise, doubts, at, leverage),
+    size: Math.abs(error) / expectedError(noise, terms, at, leverage),
   }));
   return { noise, quantiles: conformalQuantiles(scores).map((quantile) => short(Math.max(quantile, LEAST_NOISE))) };
 }

@@ -1,5 +1,6 @@
 /** Measures, once after a fit, what a regression model needs to give intervals. */
 import { indices, pick, sum } from '../core/arrays.ts';
+import { sampleOf } from '../core/sample.ts';
 import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
 import type { NumberTarget } from '../data/encoding.ts';
 import { addScaled } from '../linalg/vector.ts';
@@ -8,13 +9,12 @@ import { packWeights } from '../model/weights.ts';
 import { denseLayers, liveWeights } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import type { Trained } from '../training/trainer.ts';
-import { calibrate, type Miss } from './calibrate.ts';
-import { leverages } from './linear-doubt.ts';
-import { Probe, type Reading } from './probe.ts';
+import { calibrate, type HeldOutError } from './calibrate.ts';
+import { extrapolationVariance } from './extrapolation.ts';
+import { leverages } from './linear-errors.ts';
+import { type Linearisation, Lineariser } from './linearise.ts';
 import { inverseRoot, LARGEST_INFLUENCE, type LinearFit, leaveOneOut } from './ridge.ts';
 import { rowsOf } from './rows.ts';
-import { sampleOf } from './sample.ts';
-import { strangeness } from './strangeness.ts';
 
 const SAMPLE_ROWS = 3000;
 /** Fewer held-out rows say less about the errors than leave-one-out estimates do. */
@@ -48,19 +48,19 @@ function sampleRows(examples: Examples, trained: Trained, targets: readonly Numb
 type Sample = ReturnType<typeof sampleRows>;
 
 /** What training multiplies each error by. */
-const errorScales = ({ units }: Reading, { rows, weights }: Sample) =>
+const errorScales = ({ units }: Linearisation, { rows, weights }: Sample) =>
   units.map((unit, at) => Math.sqrt(weights[Math.floor((at * rows) / units.length)]) / unit);
 
-const residualsOf = ({ outputs }: Reading, { truths }: Sample) => addScaled(outputs, -1, truths);
+const residualsOf = ({ outputs }: Linearisation, { truths }: Sample) => addScaled(outputs, -1, truths);
 
-function linearFit(reading: Reading, sample: Sample, errors: Float64Array, weights: Float64Array): LinearFit {
-  const { basis } = reading;
+function linearFit(linearised: Linearisation, sample: Sample, errors: Float64Array, weights: Float64Array): LinearFit {
+  const { basis } = linearised;
   const data = basis.data.slice();
   for (let row = 0; row < basis.rows; row++) {
     const factor = Math.sqrt(sample.weights[Math.floor((row * sample.rows) / basis.rows)]);
     for (let at = row * basis.columns; at < (row + 1) * basis.columns; at++) data[at] *= factor;
   }
-  const scales = errorScales(reading, sample);
+  const scales = errorScales(linearised, sample);
   const residuals = errors.map((error, at) => scales[at] * error);
   return { basis: { ...basis, data }, residuals, weights: weights.filter((weight) => weight !== 0) };
 }
@@ -77,17 +77,20 @@ function isLinearisable({ members: [first] }: Trained, { truths }: Sample): bool
 function leaveOneOutShifts(trained: Trained, sample: Sample, relative: boolean) {
   if (!isLinearisable(trained, sample)) return undefined;
   const [first] = trained.members;
-  const probe = new Probe({ ...trained, members: [first] }, sample.targets, { basis: 'all-weights', relative });
-  const reading = probe.read(sample.columns, sample.rows);
+  const lineariser = new Lineariser({ ...trained, members: [first] }, sample.targets, {
+    basis: 'all-weights',
+    relative,
+  });
+  const linearised = lineariser.read(sample.columns, sample.rows);
   const [fit, scales] = [
-    linearFit(reading, sample, residualsOf(reading, sample), first.weights),
-    errorScales(reading, sample),
+    linearFit(linearised, sample, residualsOf(linearised, sample), first.weights),
+    errorScales(linearised, sample),
   ];
   return leaveOneOut(fit, sample.rows / sample.all)?.map((error, at) => (error - fit.residuals[at]) / scales[at]);
 }
 
 /** Errors on the sample's first rows, row by row, as if the model had not seen them. */
-function unseenErrors(trained: Trained, sample: Sample, reading: Reading, relative: boolean) {
+function unseenErrors(trained: Trained, sample: Sample, linearised: Linearisation, relative: boolean) {
   const { heldOut, members } = trained;
   const width = sample.targets.length;
   if (heldOut && sample.heldOut.length >= LEAST_HELD_OUT) {
@@ -98,7 +101,9 @@ function unseenErrors(trained: Trained, sample: Sample, reading: Reading, relati
   }
   const shifts = leaveOneOutShifts(trained, sample, relative);
   const optimism = liveWeights([members[0]]) / (sample.all * width);
-  const errors = residualsOf(reading, sample).map((residual, at) => residual + (shifts?.[at] ?? optimism * residual));
+  const errors = residualsOf(linearised, sample).map(
+    (residual, at) => residual + (shifts?.[at] ?? optimism * residual),
+  );
   return { kind: 'leave-one-out', errors } as const;
 }
 
@@ -114,19 +119,22 @@ export function estimateUncertainty(
   const sample = sampleRows(examples, trained, targets);
   const isSmall = members.length === 1 && liveWeights(members) <= LARGEST_BASIS && isLinearisable(trained, sample);
   const basis = isSmall ? 'all-weights' : 'last-layer';
-  const reading = new Probe(trained, targets, { basis, relative }).read(sample.columns, sample.rows);
-  const { kind, errors } = unseenErrors(trained, sample, reading, relative);
+  const linearised = new Lineariser(trained, targets, { basis, relative }).read(sample.columns, sample.rows);
+  const { kind, errors } = unseenErrors(trained, sample, linearised, relative);
 
   // The decay follows these errors and not the residuals, which a large network can bring to zero.
   const weights = members[0].weights.subarray(isSmall ? 0 : lastLayer(members[0]).offset);
-  const exact = inverseRoot(linearFit(reading, sample, errors, weights));
+  const exact = inverseRoot(linearFit(linearised, sample, errors, weights));
   if (!exact) return undefined;
   const root = { ...exact, data: exact.data.map(Math.fround) };
-  const seen = leverages(reading.basis, root);
-  const doubts = { ...reading, strange: strangeness(trained)(sample.columns, sample.rows, reading.units) };
+  const seen = leverages(linearised.basis, root);
+  const terms = {
+    ...linearised,
+    extrapolation: extrapolationVariance(trained)(sample.columns, sample.rows, linearised.units),
+  };
 
   const rows = errors.length / targets.length;
-  function missAt(row: number, j: number): Miss {
+  function heldOutErrorAt(row: number, j: number): HeldOutError {
     const [at, weight] = [row * targets.length + j, sample.weights[row]];
     const own = seen[isSmall ? at : row];
     const leverage = own / (1 - Math.min(weight * own, LARGEST_INFLUENCE));
@@ -134,8 +142,8 @@ export function estimateUncertainty(
   }
   const calibrations = targets.map((_, j) =>
     calibrate(
-      Array.from(indices(rows), (row) => missAt(row, j)),
-      doubts,
+      Array.from(indices(rows), (row) => heldOutErrorAt(row, j)),
+      terms,
     ),
   );
   return { basis, root: packWeights(root.data), relative, errors: kind, rows, targets: calibrations };

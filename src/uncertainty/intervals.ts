@@ -8,20 +8,23 @@ import type { RawColumns } from '../data/match.ts';
 import { addScaled } from '../linalg/vector.ts';
 import type { ModelData } from '../model/model.ts';
 import { LEVELS, type Uncertainty } from '../model/uncertainty.ts';
-import { brokenLine, type Doubt, type Doubter } from './doubt.ts';
-import { kernelDoubter } from './kernel-doubt.ts';
-import { linearDoubter } from './linear-doubt.ts';
+import { type ErrorModel, interpolate, type StandardErrors } from './error-model.ts';
+import { kernelErrorModel } from './kernel-errors.ts';
+import { linearErrorModel } from './linear-errors.ts';
 import { rowRange } from './rows.ts';
 
 const CHUNK_ROWS = 1024;
 
 /** On this scale the quantiles of an exponential tail lie on a straight line. */
-export const rarity = (level: number): number => -Math.log1p(-level);
+export const exponentialQuantile = (level: number): number => -Math.log1p(-level);
 
 function quantileAt(quantiles: readonly number[], level: number): number {
-  const points = LEVELS.map((own, i) => ({ output: rarity(own), size: quantiles[i] }));
+  const points = LEVELS.map((own, i) => ({ output: exponentialQuantile(own), size: quantiles[i] }));
   const last = points[points.length - 1];
-  return brokenLine([{ output: 0, size: 0 }, ...points], rarity(level)) * Math.max(1, rarity(level) / last.output);
+  return (
+    interpolate([{ output: 0, size: 0 }, ...points], exponentialQuantile(level)) *
+    Math.max(1, exponentialQuantile(level) / last.output)
+  );
 }
 
 /** In raw units, row by row. */
@@ -32,7 +35,7 @@ export interface Ends {
 
 /** How sure a regression model is. */
 export class Intervals {
-  private readonly doubter: Doubter;
+  private readonly errorModel: ErrorModel;
   private readonly uncertainty: Uncertainty;
   private readonly decode: Decoder;
 
@@ -44,28 +47,31 @@ export class Intervals {
       throw new InputError('This model carries no measure of its errors. Fit it again to get intervals.');
     this.uncertainty = uncertainty;
     this.decode = decoderOf(encoding);
-    this.doubter =
+    this.errorModel =
       uncertainty.basis === 'kernel'
-        ? kernelDoubter(model, uncertainty)
-        : linearDoubter(model, encoding.output.targets, uncertainty);
+        ? kernelErrorModel(model, uncertainty)
+        : linearErrorModel(model, encoding.output.targets, uncertainty);
   }
 
-  doubt(columns: RawColumns, rows: number): Required<Doubt> {
+  standardErrors(columns: RawColumns, rows: number): Required<StandardErrors> {
     const chunks = Array.from({ length: Math.ceil(rows / CHUNK_ROWS) }, (_, chunk) => {
       const count = Math.min(CHUNK_ROWS, rows - chunk * CHUNK_ROWS);
-      return { isolated: new Uint8Array(count), ...this.doubter(rowRange(columns, chunk * CHUNK_ROWS, count), count) };
+      return {
+        isolated: new Uint8Array(count),
+        ...this.errorModel(rowRange(columns, chunk * CHUNK_ROWS, count), count),
+      };
     });
-    const [outputs, errors, strange, isolated] = (['outputs', 'errors', 'strange', 'isolated'] as const).map((name) =>
-      joined(chunks.map((own) => own[name])),
-    );
-    return { outputs, errors, strange, isolated: Uint8Array.from(isolated) };
+    const [outputs, errors, extrapolation, isolated] = (
+      ['outputs', 'errors', 'extrapolation', 'isolated'] as const
+    ).map((name) => joined(chunks.map((own) => own[name])));
+    return { outputs, errors, extrapolation, isolated: Uint8Array.from(isolated) };
   }
 
-  ends({ outputs, errors, strange }: Doubt, level: number): Ends {
+  ends({ outputs, errors, extrapolation }: StandardErrors, level: number): Ends {
     const factors = this.uncertainty.targets.map(({ quantiles }) => quantileAt(quantiles, level));
-    // The calibration saw no strange rows, so it may not shrink their doubt below a normal tail's bound.
+    // The calibration saw no extrapolation, so it may not shrink that error below a normal tail's bound.
     const halves = errors.map((error, at) =>
-      Math.max(factors[at % factors.length] * error, Math.sqrt(2 * rarity(level) * strange[at])),
+      Math.max(factors[at % factors.length] * error, Math.sqrt(2 * exponentialQuantile(level) * extrapolation[at])),
     );
     const [a, b] = [-1, 1].map((sign) => this.decode(addScaled(outputs, sign, halves)));
     // A negative power turns the order round.

@@ -3,10 +3,10 @@ import { indices } from '../../src/core/arrays.ts';
 import { losses } from '../../src/criteria/losses/index.ts';
 import { subset } from '../../src/data/dataset.ts';
 import { wasmEngine } from '../../src/engine/f32/engine.ts';
+import { withCpuFallback } from '../../src/engine/gpu/cpu-fallback.ts';
 import { webgpuEngine } from '../../src/engine/gpu/engine.ts';
 import { Gpu } from '../../src/engine/gpu/gpu.ts';
 import { product } from '../../src/engine/gpu/product.ts';
-import { survivingLoss } from '../../src/engine/gpu/survive.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { dawnAdapter } from '../../src/node/dawn.ts';
 import { adamRule } from '../../src/optimize/updates/adam.ts';
@@ -96,7 +96,7 @@ it.each(['between passes', 'within a pass'])(
     const setup = { network, data, loss: losses.squared, rule: momentumRule(0), batch: 2 };
     let device: GPUDevice;
     const onDevice = await webgpuEngine(setup, await adapterWith((opened) => (device = opened)));
-    const engines = [survivingLoss(onDevice, () => wasmEngine(setup)), await wasmEngine(setup)];
+    const engines = [withCpuFallback(onDevice, () => wasmEngine(setup)), await wasmEngine(setup)];
     const pass = { rows: indices(300), rate: () => 0.01 };
     for (const engine of engines) {
       await engine.setWeights(weights);

@@ -12,7 +12,7 @@ import { lower } from '../../model/lower.ts';
 import { denseLayers, denseNetwork, liveWeights, type Member, weightCount } from '../../network/network.ts';
 import type { Recipe } from '../../options/fit.ts';
 import { newtonWork } from '../../training/newton/work.ts';
-import { kernelDoubter } from '../../uncertainty/kernel-doubt.ts';
+import { kernelErrorModel } from '../../uncertainty/kernel-errors.ts';
 import { inputsAround } from '../distil.ts';
 import type { Outcome } from '../outcome.ts';
 import { policy } from '../policy.ts';
@@ -69,7 +69,7 @@ function lessonsOf(outcome: Outcome, examples: Examples, view: Encoding, random:
   });
   const [rows, outputs] = [columns[0].length, outputWidth(encoding)];
   const errors =
-    uncertainty?.basis === 'kernel' ? kernelDoubter(outcome, uncertainty)(columns, rows).errors : undefined;
+    uncertainty?.basis === 'kernel' ? kernelErrorModel(outcome, uncertainty)(columns, rows).errors : undefined;
   const squares = Float64Array.from(
     indices(rows),
     (row) => sum(errors?.subarray(row * outputs, (row + 1) * outputs) ?? [row < rows - POINTS.anywhere ? 1 : 10]) ** 2,

@@ -5,7 +5,7 @@ import { decodeOutputs } from '../../data/decode.ts';
 import { type Examples, rowsOfExamples } from '../../data/encode.ts';
 import { measureErrors } from '../../data/measures.ts';
 import { addScaled } from '../../linalg/vector.ts';
-import { kernelDoubter } from '../../uncertainty/kernel-doubt.ts';
+import { kernelErrorModel } from '../../uncertainty/kernel-errors.ts';
 import type { Outcome } from '../outcome.ts';
 import { unitsOf } from './bounds.ts';
 
@@ -34,7 +34,7 @@ export function teacherOf(outcome: Outcome): Teacher {
   function estimate(points: Examples, relative?: boolean): Estimate | undefined {
     if (uncertainty?.basis !== 'kernel') return undefined;
     const targets = uncertainty.targets.map((target) => ({ ...target, flat: NOISE_KEPT * target.flat }));
-    const { outputs, errors, isolated } = kernelDoubter(outcome, { ...uncertainty, targets })(
+    const { outputs, errors, isolated } = kernelErrorModel(outcome, { ...uncertainty, targets })(
       points.inputs,
       points.rows,
     );

@@ -107,8 +107,8 @@ function rowsUnder(profile: Profile, header: GridRow): GridRow[] {
   const under = below.slice(0, Math.max(0, end));
   const lines = under.filter((row) => !isAside(row));
   const describes = ({ cells }: GridRow) => profile.used > 2 && cells.some((cell) => /[\s/([]/.test(textOf(cell)));
-  const isDoubtful = lines.length === 1 && !isUnits(lines[0]) && !describes(lines[0]);
-  return isDoubtful ? under.slice(0, under.indexOf(lines[0])) : under;
+  const isAmbiguous = lines.length === 1 && !isUnits(lines[0]) && !describes(lines[0]);
+  return isAmbiguous ? under.slice(0, under.indexOf(lines[0])) : under;
 }
 
 /** Under a title, numbers in lines of their own or in much longer ones are counts and settings. */

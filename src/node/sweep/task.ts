@@ -25,7 +25,7 @@ export const sweepTask: Task<{ job: Job; bytes: Uint8Array }, Outcome> = {
         import('../../api/read.ts'),
         import('../../sweep/run-job.ts'),
       ]);
-      await monitor.breathe();
+      await monitor.yieldIfDue();
       const [reading, settings] = splitReadOptions(checkOptions(jobOptions, job.options));
       const key = JSON.stringify([job.table, job.name, reading]);
       if (parsed?.key !== key) parsed = { key, table: await parseTable(bytes, { ...reading, name: job.name }) };

@@ -90,7 +90,7 @@ export class Pairwise implements Mode {
       const pass = { ...how, rows, rate: () => rate, seed: random.seed() };
       const loss = await engine.train({ ...pass, rowWeights: rowWeights && pick(rowWeights, rows) });
       total += loss * sum(pick(this.rowShares, rows));
-      await monitor.breathe();
+      await monitor.yieldIfDue();
     }
     this.work += LEARNING_WORK * order.length * multiplyAdds(network);
     const weights = await engine.readWeights();

@@ -3,7 +3,7 @@ import type { Stop } from '../../core/stop.ts';
 import { counted } from '../../core/words.ts';
 import { type Dataset, rowShares } from '../../data/dataset.ts';
 import { dot } from '../../linalg/vector.ts';
-import { type Course, type Descent, minimise, type Outcome } from '../../optimize/driver.ts';
+import { type Descent, type DescentState, minimise, type Outcome } from '../../optimize/driver.ts';
 import { type StopRule, valueBelow } from '../../optimize/stop-rules.ts';
 import type { Pool } from '../../runtime/pool.ts';
 import type { TracePoint } from '../../training/trainer.ts';
@@ -42,7 +42,7 @@ export interface SessionOptions {
 /** A phase after one of its epochs. */
 interface UnderWay {
   readonly session: Pick<Session, 'trace' | 'latest' | 'best' | 'validated'>;
-  readonly course: Course;
+  readonly course: DescentState;
   /** Of the main track, and of the phase's. */
   readonly memories: readonly Track['memories'][];
   readonly mode: unknown;
@@ -125,7 +125,7 @@ export class Session {
     });
   }
 
-  private async snapshot(course: Course, track: Track): Promise<UnderWay> {
+  private async snapshot(course: DescentState, track: Track): Promise<UnderWay> {
     const { trace, latest, best, validated } = this;
     const memories = [this.mainTrack.memories, track.memories];
     return { session: { trace, latest, best, validated }, course, memories, mode: await this.mode.save?.() };

@@ -44,7 +44,7 @@ export async function kroneckerCut({ network, data, loss, seed, monitor }: Teste
       const statistics = new Float64Array(weights.length).fill(Infinity);
       for (const block of blocks) {
         block.test(weights, information, statistics);
-        await monitor.breathe();
+        await monitor.yieldIfDue();
       }
       const failing = indices(weights.length).filter((at) => statistics[at] < critical);
       const count = Math.min(failing.length, live - keep, Math.ceil(PASS_SHARE * live));

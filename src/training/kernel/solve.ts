@@ -39,7 +39,7 @@ async function regress(
   for (let first = 0; first < noise.length && !monitor.interruption; first += CHUNK_ROWS) {
     const chunk = (values: Float64Array) => values.subarray(first, first + CHUNK_ROWS);
     sums.add(points.map(chunk), targets.map(chunk), chunk(noise));
-    await monitor.breathe();
+    await monitor.yieldIfDue();
   }
   return withJitter((jitter) => sums.solve(1e-13 + jitter));
 }

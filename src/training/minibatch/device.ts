@@ -12,6 +12,6 @@ export const engineOpener =
     if (device !== 'gpu') return onCpu();
     if (!pool.platform) throw new InputError('A GPU comes from the platform, and this pool has none. Give it one.');
     const { webgpuEngine } = await import('../../engine/gpu/engine.ts');
-    const { survivingLoss } = await import('../../engine/gpu/survive.ts');
-    return survivingLoss(await webgpuEngine(setup, await pool.platform.gpuAdapter()), onCpu);
+    const { withCpuFallback } = await import('../../engine/gpu/cpu-fallback.ts');
+    return withCpuFallback(await webgpuEngine(setup, await pool.platform.gpuAdapter()), onCpu);
   };

@@ -7,24 +7,24 @@ import { ColumnRunner } from '../engine/predict/columns.ts';
 import { lower, type Predictive } from '../model/lower.ts';
 import { type KernelUncertainty, unpackSupports } from '../model/uncertainty.ts';
 import { Distance } from './distance.ts';
-import { brokenLine, type Doubter } from './doubt.ts';
-import { strangeness } from './strangeness.ts';
+import { type ErrorModel, interpolate } from './error-model.ts';
+import { extrapolationVariance } from './extrapolation.ts';
 
 /** A row is isolated if its error is this many times that at most points between the rows. */
 const ISOLATION = 1.5;
 
-export function kernelDoubter(model: Predictive, uncertainty: KernelUncertainty): Doubter {
+export function kernelErrorModel(model: Predictive, uncertainty: KernelUncertainty): ErrorModel {
   const { targets, power } = uncertainty;
   const { encoding } = model;
   const distances = unpackSupports(uncertainty, encoding).map((support) => new Distance(support));
   const [runner, spans, inputs] = [new ColumnRunner(lower(model)), featureSpans(encoding), features(encoding).length];
   // The distance already grows just outside the range, so this has only the far field to cover.
-  const strangenessOf = strangeness(model, 8);
+  const extrapolationAt = extrapolationVariance(model, 8);
   return (columns, rows) => {
     const outputs = runner.outputs(columns, rows);
     const points = pointsOf({ x: encodeInputs(encoding, columns, rows), rows, inputs }, spans);
     const each = distances.map((distance) => distance.variances(points).map((variance) => variance ** power));
-    const [strange, isolated] = [strangenessOf(columns, rows), new Uint8Array(rows)];
+    const [extrapolation, isolated] = [extrapolationAt(columns, rows), new Uint8Array(rows)];
     const errors = outputs.map((output, at) => {
       const [row, { shape, flat, gain, usual, bands }] = [
         Math.floor(at / targets.length),
@@ -32,8 +32,8 @@ export function kernelDoubter(model: Predictive, uncertainty: KernelUncertainty)
       ];
       const square = flat + gain * each[shape][row];
       if (square > ISOLATION ** 2 * (flat + gain * usual)) isolated[row] = 1;
-      return Math.sqrt(square * brokenLine(bands, output) ** 2 + strange[at]);
+      return Math.sqrt(square * interpolate(bands, output) ** 2 + extrapolation[at]);
     });
-    return { outputs, errors, strange, isolated };
+    return { outputs, errors, extrapolation, isolated };
   };
 }

@@ -9,7 +9,7 @@ import { basisOf, type LinearUncertainty } from '../model/uncertainty.ts';
 import { sizeOf } from '../network/network.ts';
 
 /** Arrays hold one number for each row and target. */
-export interface Reading {
+export interface Linearisation {
   readonly outputs: Float64Array;
   /** The variance among the members. */
   readonly spread: Float64Array;
@@ -25,7 +25,7 @@ function unitOf({ min, max, centre, scale, transform }: NumberTarget, output: nu
   return scale > 0 ? Math.max(Math.abs(centre + scale * output), smallest) / scale : 1;
 }
 
-export class Probe {
+export class Lineariser {
   private readonly size: number;
   private readonly runner: ColumnRunner;
   private readonly tape?: Tape;
@@ -45,7 +45,7 @@ export class Probe {
     if (kind.basis === 'all-weights') this.tape = new Tape(lowered.members[0], lowered.features.length);
   }
 
-  read(columns: RawColumns, rows: number): Reading {
+  read(columns: RawColumns, rows: number): Linearisation {
     const { targets, tape, size } = this;
     const width = targets.length;
     const basis = zeros(tape ? rows * width : rows, size);

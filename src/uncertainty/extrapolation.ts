@@ -1,4 +1,4 @@
-/** Doubt that no covariance sees: tanh units level off far from the data, and a filled-in value looks like any other. */
+/** Variance that no covariance sees: tanh units level off far from the data, and a filled-in value looks like any other. */
 
 import { indices } from '../core/arrays.ts';
 import { functionOf } from '../core/formula.ts';
@@ -14,10 +14,10 @@ const REACH = 0.5;
 const FARTHEST = 1e200;
 
 /** Gives a variance for each row and target, in scaled units. `units` is what errors are in proportion to. */
-export type Strangeness = (columns: RawColumns, rows: number, units?: Float64Array) => Float64Array;
+export type ExtrapolationVariance = (columns: RawColumns, rows: number, units?: Float64Array) => Float64Array;
 
 /** Outside the trained range, the variance grows as this `power` of the distance. */
-export function strangeness(model: Predictive, power = 4): Strangeness {
+export function extrapolationVariance(model: Predictive, power = 4): ExtrapolationVariance {
   const { inputs } = model.encoding;
   const width = outputWidth(model.encoding);
   let runner: ColumnRunner | undefined;
@@ -51,7 +51,7 @@ export function strangeness(model: Predictive, power = 4): Strangeness {
       for (let row = 0; row < rows; row++) {
         const end = values[row] < min ? min : values[row] > max ? max : undefined;
         if (end === undefined) continue;
-        // Beyond its domain a transform is level, but the doubt goes on growing.
+        // Beyond its domain a transform is level, but the variance goes on growing.
         const beyond = Math.max(
           Math.abs(scaled(values[row]) - scaled(end)) / range,
           end === min ? (min - values[row]) / (max - min) : 0,

@@ -113,10 +113,10 @@ export interface Workings {
 export const sentences = (all: readonly string[]): Content =>
   all.length > 0 && html`<ul>${all.map((own) => html`<li class="message">${unescaped(own)}</li>`)}</ul>`;
 
-export function specialistSection({ remarks, trace, diagnosis }: Workings, { kernels, options }: Provenance): Html {
+export function detailsSection({ remarks, trace, diagnosis }: Workings, { kernels, options }: Provenance): Html {
   const drawn = (charts: readonly (Chart | undefined)[]) => abreast(charts.map((own) => own && chart(own)));
   const given = JSON.stringify(options);
-  return html`<details class="specialists"><summary>For specialists</summary>
+  return html`<details class="technical"><summary>Technical details</summary>
 ${sentences(remarks)}${drawn([lossChart(trace), lambdaChart(trace)])}
 ${diagnosis && [html`<h3>Rank of the network ${diagnosis.network}</h3>`, sentences(diagnosis.findings), drawn(spectra(diagnosis))]}
 ${note(html`Fitted by tightfit on ${kernels}, with ${given === '{}' ? 'the default options' : html`the options <code>${given}</code>`}.`)}

@@ -4,9 +4,9 @@ import type { NumberTarget } from '../data/encoding.ts';
 import { type Matrix, multiply, transpose } from '../linalg/matrix.ts';
 import type { ModelData } from '../model/model.ts';
 import { type Calibration, type LinearUncertainty, unpackRoot } from '../model/uncertainty.ts';
-import { brokenLine, type Doubter } from './doubt.ts';
-import { Probe, type Reading } from './probe.ts';
-import { strangeness } from './strangeness.ts';
+import { type ErrorModel, interpolate } from './error-model.ts';
+import { extrapolationVariance } from './extrapolation.ts';
+import { type Linearisation, Lineariser } from './linearise.ts';
 
 /** For each row of a basis, the variance of the fitted function there, over that of the noise. */
 export function leverages(basis: Matrix, root: Matrix): Float64Array {
@@ -16,32 +16,32 @@ export function leverages(basis: Matrix, root: Matrix): Float64Array {
   return squares;
 }
 
-export interface Doubts extends Omit<Reading, 'basis'> {
-  readonly strange: Float64Array;
+export interface VarianceTerms extends Omit<Linearisation, 'basis'> {
+  readonly extrapolation: Float64Array;
 }
 
 /** Near the data, the members' spread is part of the measured noise, so it counts only where it is the larger. */
-export function expectedError(noise: Calibration['noise'], doubts: Doubts, at: number, leverage: number): number {
-  const measured = (doubts.units[at] * brokenLine(noise, doubts.outputs[at])) ** 2 * (1 + leverage);
-  return Math.sqrt(Math.max(measured, doubts.spread[at]) + doubts.strange[at]);
+export function expectedError(noise: Calibration['noise'], terms: VarianceTerms, at: number, leverage: number): number {
+  const measured = (terms.units[at] * interpolate(noise, terms.outputs[at])) ** 2 * (1 + leverage);
+  return Math.sqrt(Math.max(measured, terms.spread[at]) + terms.extrapolation[at]);
 }
 
-export function linearDoubter(
+export function linearErrorModel(
   model: ModelData,
   targets: readonly NumberTarget[],
   uncertainty: LinearUncertainty,
-): Doubter {
-  const probe = new Probe(model, targets, uncertainty);
-  const strangenessOf = strangeness(model);
+): ErrorModel {
+  const lineariser = new Lineariser(model, targets, uncertainty);
+  const extrapolationAt = extrapolationVariance(model);
   const root = unpackRoot(uncertainty, model.encoding, model.members);
   return (columns, rows) => {
-    const reading = probe.read(columns, rows);
-    const doubts = { ...reading, strange: strangenessOf(columns, rows, reading.units) };
-    const own = leverages(reading.basis, root);
+    const linearised = lineariser.read(columns, rows);
+    const terms = { ...linearised, extrapolation: extrapolationAt(columns, rows, linearised.units) };
+    const own = leverages(linearised.basis, root);
     const sharing = (rows * targets.length) / own.length;
-    const errors = reading.outputs.map((_, at) =>
-      expectedError(uncertainty.targets[at % targets.length].noise, doubts, at, own[Math.floor(at / sharing)]),
+    const errors = linearised.outputs.map((_, at) =>
+      expectedError(uncertainty.targets[at % targets.length].noise, terms, at, own[Math.floor(at / sharing)]),
     );
-    return { ...doubts, errors };
+    return { ...terms, errors };
   };
 }

@@ -1,5 +1,5 @@
-import { indices } from '../core/arrays.ts';
-import { Random } from '../core/random.ts';
+import { indices } from './arrays.ts';
+import { Random } from './random.ts';
 
 /** Up to `most` of the positions below `count`, in random order, and the same ones every time. */
 export function sampleOf(count: number, most: number): Int32Array {

@@ -1,16 +1,12 @@
 /** Calls of the library that may take seconds, each in a worker of its own. */
-import type { chores } from './chores-worker.ts';
-import ChoresWorker from './chores-worker.ts?worker&inline';
+import type { calls } from './background-worker.ts';
+import BackgroundWorker from './background-worker.ts?worker&inline';
 
-type Chores = typeof chores;
+type Calls = typeof calls;
 
-export function inWorker<Name extends keyof Chores>(
-  signal: AbortSignal,
-  name: Name,
-  ...given: Parameters<Chores[Name]>
-) {
-  const worker = new ChoresWorker();
-  return new Promise<Awaited<ReturnType<Chores[Name]>>>((resolve, reject) => {
+export function inWorker<Name extends keyof Calls>(signal: AbortSignal, name: Name, ...given: Parameters<Calls[Name]>) {
+  const worker = new BackgroundWorker();
+  return new Promise<Awaited<ReturnType<Calls[Name]>>>((resolve, reject) => {
     worker.onmessage = ({ data }) => (data.error ? reject(new Error(data.error)) : resolve(data.output));
     worker.onerror = ({ message }) => reject(new Error(`A worker died: ${message}`));
     signal.addEventListener('abort', () => reject(signal.reason));

@@ -1,8 +1,8 @@
 import type { BatchEngine } from '../batch.ts';
 import { DeviceLost } from './gpu.ts';
 
-/** When the device is lost, an engine from `standBy` goes on from the weights last seen. The rule starts afresh. */
-export function survivingLoss(onDevice: BatchEngine, standBy: () => Promise<BatchEngine>) {
+/** When the device is lost, an engine from `fallback` goes on from the weights last seen. The rule starts afresh. */
+export function withCpuFallback(onDevice: BatchEngine, fallback: () => Promise<BatchEngine>) {
   const notes: string[] = [];
   let engine = onDevice;
   let lastSeen: Float64Array | undefined;
@@ -15,14 +15,14 @@ export function survivingLoss(onDevice: BatchEngine, standBy: () => Promise<Batc
       if (!(error instanceof DeviceLost)) throw error;
       notes.push('The GPU was lost, so the CPU went on from the last good weights.');
       onDevice.close();
-      engine = await standBy();
+      engine = await fallback();
       if (lastMask) await engine.setMask(lastMask);
       if (lastSeen) await engine.setWeights(lastSeen);
       return call();
     }
   }
 
-  const surviving: BatchEngine = {
+  const guarded: BatchEngine = {
     setup: onDevice.setup,
     pace: onDevice.pace,
     setWeights(weights) {
@@ -43,5 +43,5 @@ export function survivingLoss(onDevice: BatchEngine, standBy: () => Promise<Batc
     score: (data, smoothing) => using(() => engine.score(data, smoothing)),
     close: () => engine.close(),
   };
-  return { ...surviving, notes };
+  return { ...guarded, notes };
 }
