@@ -1,7 +1,9 @@
 /** The model as code, with what that costs. */
+
 import type { Exported, ExportLanguage, ExportOptions } from 'tightfit';
 import { counted } from '../src/core/words.ts';
 import type { Ability, Language } from '../src/export/language.ts';
+import { declarationsFile } from '../src/export/language.ts';
 import { exportOptions } from '../src/export/options.ts';
 import { languages } from '../src/export/registry.ts';
 import { liveWeights } from '../src/network/network.ts';
@@ -32,8 +34,7 @@ function isOffered(option: string, values: Values): boolean {
 
 function filesOf({ model }: Fit, { fileName, content, declarations, notes, compiled }: Exported): Node[] {
   const files = [{ name: fileName, content }];
-  if (declarations)
-    files.push({ name: fileName.replace(/\.c$/, '.h').replace(/\.mjs$/, '.d.mts'), content: declarations });
+  if (declarations) files.push({ name: declarationsFile(fileName), content: declarations });
   const size = `This is the model itself. It has ${counted(liveWeights(model.data.members), 'weight')}, and ${fileName} has ${counted(new Blob([content]).size, 'byte')}.`;
   const text = typeof content === 'string' ? content : '';
   return [

@@ -75,7 +75,7 @@ function partsOfSaved({ model: { data } }: Fit): Node[][] {
 }
 
 function showFit(fit: Fit, { data }: State, signal: AbortSignal): void {
-  const { name, model, report, rival, stoppedEarly } = fit;
+  const { name, model, report, plain, stoppedEarly } = fit;
   const [verdict, details] = report ? partsOfReport(report) : partsOfSaved(fit);
   const downloads = make(
     'p',
@@ -92,8 +92,8 @@ function showFit(fit: Fit, { data }: State, signal: AbortSignal): void {
   const parts = {
     verdict: [...verdict, downloads],
     check: [
-      ...(rival && data
-        ? [drawn(stoppedEarly && note('The race was stopped early.')), race([model.data, rival.data], data)]
+      ...(plain && data
+        ? [drawn(stoppedEarly && note('The race was stopped early.')), race([model.data, plain.data], data)]
         : []),
       ...details,
     ],

@@ -61,7 +61,7 @@ async function fitted(
     model: result.model,
     report: await report(result, data.table, { title: data.table.source }),
     stoppedEarly: stoppedEarly || plain?.summary.stoppedEarly,
-    rival: plain?.model,
+    plain: plain?.model,
   };
   return { run: undefined, fits: new Map([...[...fits].slice(-MOST_KEPT), [plan.key, made]]) };
 }

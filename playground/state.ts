@@ -16,7 +16,7 @@ export interface Fit {
   readonly report?: string;
   readonly stoppedEarly?: boolean;
   /** For a problem of the papers: what plain training made of it. */
-  readonly rival?: Model;
+  readonly plain?: Model;
 }
 
 export interface State {

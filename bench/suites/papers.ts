@@ -2,7 +2,7 @@
 import { largest, quantile } from '../../src/core/arrays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { fit, prune } from '../../src/node/main.ts';
-import { contestant } from '../../src/papers/experiments/approximation.ts';
+import { variant } from '../../src/papers/experiments/approximation.ts';
 import { dampedNewtons, printedNewton } from '../../src/papers/experiments/four-regions.ts';
 import { median, runGroups, tally, worst } from '../../src/papers/experiments/groups.ts';
 import { Pool } from '../../src/runtime/pool.ts';
@@ -32,14 +32,14 @@ async function fourRegions() {
 async function defaults() {
   const row = table('Three notches, by default', 'Training MSE (target for gdc: 1e-6)', 'Epochs');
   const methods = ['mse', 'nrae', 'nrae-mse', 'gdc', 'egdc'].filter((method) => isChosen(`defaults of ${method}`));
-  const contestants = methods.map((method) => ({ label: method, problem: 'three-notch', settings: { method } }));
-  for (const group of await runGroups(bench, contestants, bench.starts))
+  const variants = methods.map((method) => ({ label: method, problem: 'three-notch', settings: { method } }));
+  for (const group of await runGroups(bench, variants, bench.starts))
     row(group.label, medianAndWorst(group.results.map(({ error }) => error)), median(group, 'epochs'));
 }
 
 /** Plain BFGS from λ = 1e20, for up to a million epochs. */
 async function asPrinted() {
-  const printed = contestant({ full: true }, 'three-notch', 'GDC', { method: 'gdc' });
+  const printed = variant({ full: true }, 'three-notch', 'GDC', { method: 'gdc' });
   const [{ results }] = await runGroups(bench, [printed], repeats(3));
   const row = table('Three notches, GDC as printed', 'Training MSE', 'Epochs', 'Stop');
   for (const [start, { error, epochs, stop }] of results.entries())

@@ -2,10 +2,12 @@
  * One local search in a space, under conditions: projected BFGS steps on an augmented Lagrangian (Nocedal and Wright,
  * chapter 17). It yields the points that it wants scored, so that many searches can share each call of a model.
  */
-import { argMax, indices, largest } from '../core/arrays.ts';
+
+import { argMin, indices, largest } from '../core/arrays.ts';
 import { scattered } from '../core/scattered.ts';
-import { type Matrix, rowOf, timesVector, zeros } from '../linalg/matrix.ts';
+import { type Matrix, timesVector } from '../linalg/matrix.ts';
 import { addScaled, dot, norm } from '../linalg/vector.ts';
+import { bfgsUpdate } from '../optimize/bfgs.ts';
 import { type Point, type Space, withinUnit } from './space.ts';
 
 /** The objective, then what must be 0, then what must be at most 0. All are of a size near 1. */
@@ -55,27 +57,27 @@ class Lagrangian {
     this.multipliers = new Float64Array(size);
   }
 
-  /** The derivative of `value` in each score. */
-  pulls(scores: Scores): Float64Array {
+  /** The derivative of `value` in each score, which is also the next estimate of its multiplier. */
+  slopes(scores: Scores): Float64Array {
     return scores.map((score, at) => {
       if (at === 0) return 1;
-      const pull = this.multipliers[at] + this.penalty * score;
-      return at <= this.equalities ? pull : Math.max(0, pull + this.penalty * MARGIN);
+      const slope = this.multipliers[at] + this.penalty * score;
+      return at <= this.equalities ? slope : Math.max(0, slope + this.penalty * MARGIN);
     });
   }
 
   value(scores: Scores): number {
     if (scores.length === 1) return Number.isNaN(scores[0]) ? Infinity : scores[0];
-    const pulls = this.pulls(scores).subarray(1);
-    const value = scores[0] + dot(pulls, pulls) / (2 * this.penalty);
+    const slopes = this.slopes(scores).subarray(1);
+    const value = scores[0] + dot(slopes, slopes) / (2 * this.penalty);
     return Number.isNaN(value) ? Infinity : value;
   }
 
   /** Gives how far the multipliers were from settled, in the units of the scores. */
   tighten(scores: Scores): number {
-    const pulls = this.pulls(scores).fill(0, 0, 1);
-    const change = largest(addScaled(pulls, -1, this.multipliers).map(Math.abs)) / this.penalty;
-    this.multipliers = pulls;
+    const slopes = this.slopes(scores).fill(0, 0, 1);
+    const change = largest(addScaled(slopes, -1, this.multipliers).map(Math.abs)) / this.penalty;
+    this.multipliers = slopes;
     this.penalty *= 4;
     return change;
   }
@@ -85,27 +87,17 @@ function* gradientAt({ continuous }: Space, merit: Lagrangian, { point, scores }
   const moved = continuous.flatMap((at) =>
     [-1, 1].map((side) => point.with(at, withinUnit(point[at] + side * DIFFERENCE))),
   );
-  const [around, pulls] = [yield moved, merit.pulls(scores)];
+  const [around, slopes] = [yield moved, merit.slopes(scores)];
   return Float64Array.from(
     continuous,
-    (at, k) => (dot(pulls, around[2 * k + 1]) - dot(pulls, around[2 * k])) / (moved[2 * k + 1][at] - moved[2 * k][at]),
+    (at, k) =>
+      (dot(slopes, around[2 * k + 1]) - dot(slopes, around[2 * k])) / (moved[2 * k + 1][at] - moved[2 * k][at]),
   );
-}
-
-/** The BFGS update of an inverse Hessian, in place. */
-function learn(inverse: Matrix, step: Float64Array, change: Float64Array): void {
-  const [foreseen, product] = [timesVector(inverse, change), dot(step, change)];
-  const stretch = 1 + dot(change, foreseen) / product;
-  for (let i = 0; i < step.length; i++) {
-    const row = rowOf(inverse, i);
-    for (let j = 0; j < step.length; j++)
-      row[j] += ((stretch * step[i] - foreseen[i]) * step[j] - step[i] * foreseen[j]) / product;
-  }
 }
 
 function* bestOf(points: Point[], merit: Lagrangian): Search<Scored> {
   const scores = yield points;
-  const best = argMax(scores.map((own) => -merit.value(own)));
+  const best = argMin(scores.map((own) => merit.value(own)));
   return { point: points[best], scores: scores[best] };
 }
 
@@ -126,14 +118,8 @@ function* alongContinuous({ space, precision }: Terms, merit: Lagrangian, start:
       const from = last.point;
       const step = Float64Array.from(continuous, (at) => point[at] - from[at]);
       const change = addScaled(gradient, -1, last.gradient);
-      if (dot(step, change) > 0) {
-        const scale = dot(step, change) / dot(change, change);
-        inverse ??= {
-          ...zeros(size, size),
-          data: zeros(size, size).data.map((_, at) => (at % (size + 1) ? 0 : scale)),
-        };
-        learn(inverse, step, change);
-      }
+      const product = dot(step, change);
+      if (product > 0) inverse = bfgsUpdate({ step, change, product }, inverse);
     }
     last = { point, gradient, face };
     const direction = inverse ? timesVector(inverse, gradient) : gradient;

@@ -46,16 +46,16 @@ const APART = { isolated: 0.004, family: 0.15 };
 
 const within = (value: number, { least, most }: typeof SAMPLE) => Math.round(Math.min(most, Math.max(least, value)));
 
-type Wish = Condition & { readonly at: number };
+type Constraint = Condition & { readonly at: number };
 
-const holds = (value: number, { relation, value: limit }: Wish) =>
+const holds = (value: number, { relation, value: limit }: Constraint) =>
   relation === '=' || (relation === '<=' ? value <= limit : value >= limit);
 
 class Request {
   readonly space: Space;
   readonly aim?: { readonly at: number; readonly sign: number };
   /** The matches come first. */
-  readonly wishes: readonly Wish[];
+  readonly constraints: readonly Constraint[];
   readonly equalities: number;
   readonly names: readonly string[];
   private readonly predictor;
@@ -77,9 +77,9 @@ class Request {
       throw new InputError('Say what to look for, with --minimize, --maximize or --match.');
     this.names = outputNames(encoding);
     this.aim = aim && { at: outputAt(encoding, aim.flag, aim.name), sign: aim.sign };
-    this.wishes = [...matches, ...conditionsIn(options.require)].map((wish) => ({
-      ...wish,
-      at: outputAt(encoding, wish.relation === '=' ? '--match' : '--require', wish.name),
+    this.constraints = [...matches, ...conditionsIn(options.require)].map((constraint) => ({
+      ...constraint,
+      at: outputAt(encoding, constraint.relation === '=' ? '--match' : '--require', constraint.name),
     }));
     this.equalities = matches.length;
     // An input that the model does not read has no best value, so it stays at its mean.
@@ -108,9 +108,12 @@ class Request {
   }
 
   /** The ends of the local searches, and those of them that meet every condition. */
-  search(support?: Support, wishes = this.wishes): { ends: Scored[]; met: Scored[] } {
+  search(support?: Support, constraints = this.constraints): { ends: Scored[]; met: Scored[] } {
     const { space, aim, model } = this;
-    const [width, equalities] = [outputWidth(model.encoding), wishes.filter(({ relation }) => relation === '=').length];
+    const [width, equalities] = [
+      outputWidth(model.encoding),
+      constraints.filter(({ relation }) => relation === '=').length,
+    ];
     const termOf = (at: number, sign: number, limit?: number) => {
       const measure = measureOf(model.encoding, at);
       const origin = limit === undefined ? 0 : measure(limit);
@@ -118,7 +121,7 @@ class Request {
     };
     const terms = [
       aim ? termOf(aim.at, aim.sign) : () => 0,
-      ...wishes.map(({ at, relation, value }) => termOf(at, relation === '>=' ? -1 : 1, value)),
+      ...constraints.map(({ at, relation, value }) => termOf(at, relation === '>=' ? -1 : 1, value)),
     ];
     const score = (points: readonly Point[]) => {
       const columns = space.columnsOf(points);
@@ -135,7 +138,10 @@ class Request {
     // Beyond its domain a transform is level, so the raw values have the last word.
     const met = ends.filter(({ point, scores }) => {
       const values = this.predict([point]);
-      return violationOf(scores, equalities) === 0 && wishes.every((wish) => holds(values[wish.at], wish));
+      return (
+        violationOf(scores, equalities) === 0 &&
+        constraints.every((constraint) => holds(values[constraint.at], constraint))
+      );
     });
     return { ends, met };
   }
@@ -143,8 +149,10 @@ class Request {
   /** Names the conditions that the nearest point misses. */
   failure({ point, scores }: Scored, where: string, wayOut: string): InputError {
     const values = this.predict([point]);
-    const asked = this.wishes.map(({ at, relation, value }) => `${quoted(this.names[at])} ${relation} ${value}`);
-    const reached = [...new Set(this.wishes.map(({ at }) => `${quoted(this.names[at])} = ${figure(values[at], 6)}`))];
+    const asked = this.constraints.map(({ at, relation, value }) => `${quoted(this.names[at])} ${relation} ${value}`);
+    const reached = [
+      ...new Set(this.constraints.map(({ at }) => `${quoted(this.names[at])} = ${figure(values[at], 6)}`)),
+    ];
     if (!scores.every(Number.isFinite)) return new InputError('The predictions overflow. Check --fix and --range.');
     return new InputError(
       `There is no solution: no inputs ${where} give ${asked.join(' and ')}. The nearest give ${reached.join(' and ')}. ${wayOut}`,
@@ -180,7 +188,7 @@ function solve(request: Request, support: Support | undefined, count: number, no
     }
     return met;
   }
-  if (request.wishes.length > 0 && request.search(support, []).met.length > 0)
+  if (request.constraints.length > 0 && request.search(support, []).met.length > 0)
     throw request.failure(held.ends[0], 'near the rows', 'Far from them the model has one; --extrapolate goes there.');
   notes.push('No rows lie near any point that --fix and --range allow.');
   return open.met;
@@ -198,7 +206,7 @@ export function optimum(model: ModelData, options: OptimizeOptions): Optimum {
   const standardErrors = aim
     ? undefined
     : intervals?.standardErrors(space.columnsOf(found.map(({ point }) => point)), found.length).errors;
-  const standardErrorOf = (at: number) => standardErrors?.[at * names.length + request.wishes[0].at] ?? 0;
+  const standardErrorOf = (at: number) => standardErrors?.[at * names.length + request.constraints[0].at] ?? 0;
   const order = Array.from(
     indices(found.length).sort((a, b) => standardErrorOf(a) - standardErrorOf(b) || a - b),
     (at) => found[at],

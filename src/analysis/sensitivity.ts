@@ -1,13 +1,14 @@
 /** Which inputs matter: what becomes of the predictions when one input takes another row's value. */
+
 import { indices, pick, sum } from '../core/arrays.ts';
 import { sampleOf } from '../core/sample.ts';
 import { outputWidth } from '../data/encoding.ts';
 import type { RawColumns } from '../data/match.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import type { Predictive } from '../model/lower.ts';
-import { placeLayers } from '../network/network.ts';
 import { rowsOf } from '../uncertainty/rows.ts';
 import { rawJacobian } from './jacobian.ts';
+import { predictionWork } from './outputs.ts';
 
 export interface Sensitivity {
   readonly name: string;
@@ -20,23 +21,17 @@ export interface Sensitivity {
 }
 
 /** Multiply-adds to spend, and the rows that this may come to. */
-const WORK = 2e9;
+const WORK = 6e9;
 const ROWS = { least: 16, most: 2000 };
 /** A derivative costs about as much as this many predictions, so with more inputs it takes the place of the exchange. */
 const DERIVATIVE_COST = 20;
-
-function workPerRow({ encoding, members }: Predictive): number {
-  const layers = members.flatMap(({ network }) => placeLayers(network));
-  const products = layers.map(({ output, units, fanIn }) => output.height * output.width * units * (fanIn + 1));
-  return encoding.inputs.length + sum(products);
-}
 
 /** The inputs, the most influential first, measured on a sample of these rows. */
 export function rankInputs(model: Predictive, columns: RawColumns, rows: number): Sensitivity[] {
   const { inputs, output } = model.encoding;
   const width = outputWidth(model.encoding);
   const passes = Math.min(inputs.length, DERIVATIVE_COST * (width + 4));
-  const affordable = Math.floor(WORK / passes / workPerRow(model));
+  const affordable = Math.floor(WORK / passes / predictionWork(model));
   const sample = sampleOf(rows, Math.max(ROWS.least, Math.min(ROWS.most, affordable)));
   const count = sample.length;
   const own = rowsOf(columns, sample);

@@ -1,11 +1,13 @@
 /** Sobol's indices, by the estimators of Saltelli (2010) and Jansen (1999), on several independent designs. */
-import { indices, largest, sum } from '../core/arrays.ts';
+
+import { columnOf, indices, largest, levelsOf, sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
 import { figure, quoted } from '../core/words.ts';
 import type { InputEncoding } from '../data/encoding.ts';
 import { describeNumbers } from '../data/learn-encoding.ts';
 import type { RawColumns } from '../data/match.ts';
+import { gapsToEnds } from '../data/region.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import { dot } from '../linalg/vector.ts';
 import type { ModelData } from '../model/model.ts';
@@ -47,12 +49,12 @@ const PROBES = 500;
 
 type Columns = readonly (RawColumns[number] | undefined)[];
 
-/** Scattered rows stop short of the range that they were drawn from, by half a gap in a Latin hypercube. */
+/** The input over the range that its rows were drawn from. */
 function widened(input: InputEncoding, values?: RawColumns[number]): InputEncoding {
-  if (input.kind === 'category' || !values || new Set(values).size < values.length) return input;
-  const { min, max, transform } = input;
-  const half = (max - min) / (2 * (values.length - 1)) || 0;
-  const room = (end: number) => Math.min(half, transform ? Math.abs(end - transform.origin) / 4 : half);
+  if (input.kind === 'category' || !values) return input;
+  const [{ min, max, transform }, levels] = [input, levelsOf(values)];
+  const margin = (gapsToEnds(levels, values.length) * (max - min)) / (levels.length - 1) || 0;
+  const room = (end: number) => Math.min(margin, transform ? Math.abs(end - transform.origin) / 4 : margin);
   return { ...input, min: min - room(min), max: max + room(max) };
 }
 
@@ -170,7 +172,7 @@ export function sobolIndices(model: ModelData, options: SpaceOptions, rows?: Raw
   const [probes] = designs[0].rows(PROBES);
   const probed = predict(probes, PROBES);
   if (!probed.every(Number.isFinite)) throw new InputError('The predictions overflow. Check --fix and --range.');
-  const units = names.map((_, j) => describeNumbers(probed.filter((_, at) => at % names.length === j)));
+  const units = names.map((_, j) => describeNumbers(columnOf(probed, names.length, j)));
   const sized = units.map(({ centre, scale }) => ({ centre, scale: scale || 1 }));
   const perPoint = DESIGNS * (free.length + 2);
   let [points, found] = [0, [] as SobolIndex[][]];

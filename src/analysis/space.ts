@@ -1,12 +1,12 @@
 /** The inputs that a search may choose, as a unit cube with one axis for each. */
-import { argMax, indices } from '../core/arrays.ts';
+
+import { argMin, indices } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
-import { functionOf, variable } from '../core/formula.ts';
 import type { Random } from '../core/random.ts';
 import { counted, listed, quoted } from '../core/words.ts';
-import { type InputEncoding, type NumberInput, RAW } from '../data/encoding.ts';
+import type { InputEncoding, NumberInput } from '../data/encoding.ts';
 import { categoryKey, finderOf } from '../data/names.ts';
-import { coversRange, restored, transformed } from '../data/transform.ts';
+import { coversRange, functionsOf } from '../data/transform.ts';
 import type { SpaceOptions } from '../options/surrogate.ts';
 import { assignmentsIn, numberIn, positionOf } from './requests.ts';
 
@@ -31,25 +31,21 @@ const levelsAxis = (levels: readonly number[]): Axis => ({
   high: Math.max(...levels),
   levels,
   valueAt: (share) => levels[Math.min(levels.length - 1, Math.floor(share * levels.length))],
-  shareOf: (value) => (argMax(levels.map((level) => -Math.abs(level - value))) + 0.5) / levels.length,
+  shareOf: (value) => (argMin(levels.map((level) => Math.abs(level - value))) + 0.5) / levels.length,
 });
 
 /** It is even in the input's transform, so that a search sees all decades. */
 function rangeAxis({ transform }: NumberInput, low: number, high: number): Axis {
   if (low === high) return levelsAxis([low]);
   const range = { min: low, max: high };
-  const [there, back] = [transformed, restored].map((formulaOf) =>
-    transform && coversRange(transform, range)
-      ? functionOf(formulaOf(transform, variable(RAW), range), RAW)
-      : (value: number) => value,
-  );
-  const [start, span] = [there(low), there(high) - there(low)];
+  const { forward, inverse } = functionsOf(transform && coversRange(transform, range) ? transform : undefined, range);
+  const [start, span] = [forward(low), forward(high) - forward(low)];
   return {
     low,
     high,
     valueAt: (share) =>
-      share <= 0 ? low : share >= 1 ? high : Math.min(high, Math.max(low, back(start + share * span))),
-    shareOf: (value) => withinUnit((there(value) - start) / span),
+      share <= 0 ? low : share >= 1 ? high : Math.min(high, Math.max(low, inverse(start + share * span))),
+    shareOf: (value) => withinUnit((forward(value) - start) / span),
   };
 }
 

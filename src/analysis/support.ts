@@ -1,5 +1,5 @@
 /** Where the rows support a model: no further from them than they are from each other, and not off a band that they form. */
-import { indices, largest, quantile, sum } from '../core/arrays.ts';
+import { columnOf, indices, largest, levelsOf, quantile, sum } from '../core/arrays.ts';
 import { add, functionOf, mul, variable } from '../core/formula.ts';
 import { Random } from '../core/random.ts';
 import { type Dataset, someRows } from '../data/dataset.ts';
@@ -109,7 +109,7 @@ export function supportOf(model: ModelData): Support | undefined {
   );
   // On a grid, the middle of a cell is half its diagonal from the rows.
   const halfGaps = numbers.map((k) => {
-    const levels = Float64Array.from(new Set(x.filter((_, cell) => cell % width === k))).sort();
+    const levels = levelsOf(columnOf(x, width, k));
     return 2 * levels.length > data.rows
       ? 0
       : quantile(

@@ -31,3 +31,7 @@ export function evaluationOf(encoding: Encoding, errors: Errors): Evaluation {
     };
   return { rmse: byTarget('rmse'), mae: byTarget('mae'), maxError: byTarget('maxError') };
 }
+
+/** The error that a target is judged by. NaN without `errors`. */
+export const mainError = (errors: Evaluation | undefined, target: string): number =>
+  errors?.errorRates?.[target] ?? errors?.errorRate ?? errors?.rmse?.[target] ?? Number.NaN;

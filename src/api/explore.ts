@@ -17,7 +17,7 @@ const exploreOptions = {
   ...shared,
   budget: whole('the most calls of the function', 1, 10_000),
   batch: whole('calls to make at once (default: 1)', 1, 1000),
-  tolerance: positive('stop when the model foretells new runs to within this'),
+  tolerance: positive('stop when the model predicts new runs to within this'),
   until: anyNumber('stop at a run that is as good as this'),
   threads: runOptions.threads,
 };
@@ -50,9 +50,9 @@ export interface Exploration extends Partial<Pick<FitResult, 'model' | 'summary'
 
 type Fit = (rows: readonly Row[], options: FitOptions) => Promise<FitResult>;
 
-/** A tolerance is met when so many new runs in a row were foretold to within it. */
+/** A tolerance is met when so many new runs in a row were predicted to within it. */
 const CONFIRMATIONS = 5;
-/** The model that foretells them is fitted anew when the runs have grown by this factor. */
+/** The model that predicts them is fitted anew when the runs have grown by this factor. */
 const REFIT_GROWTH = 1.15;
 
 const isNumber = (cell: unknown): cell is number => Number.isFinite(cell);
@@ -118,7 +118,7 @@ export async function exploreWith(fit: Fit, simulate: Simulation, options: Explo
   const merit = (row?: Row) => (aim !== undefined && isNumber(row?.[aim]) ? sign * (row[aim] as number) : -Infinity);
   const best = () => (aim === undefined ? undefined : made[argMax(made.map(merit))]);
   const fitted = () => fit(finished(), { target: targetsNow(), threads, seed: asked.seed, signal });
-  let [foreteller, confirmed]: [FitResult | undefined, number] = [undefined, 0];
+  let [surrogate, confirmed]: [FitResult | undefined, number] = [undefined, 0];
 
   async function run(inputs: Inputs): Promise<void> {
     const row: Row = { ...inputs, ...resultsIn(await simulate({ ...inputs }), inputs, aim ?? 'y') };
@@ -126,8 +126,8 @@ export async function exploreWith(fit: Fit, simulate: Simulation, options: Explo
     onRun?.(row);
     if (aim !== undefined && targetsNow().length > 0 && !targetsNow().includes(aim))
       throw new InputError(`The function gives ${listed(targetsNow())}, and no ${quoted(aim)}.`);
-    if (!foreteller?.summary.targets.every((name) => isNumber(row[name]))) return;
-    const misses = Object.entries(foreteller.model.predict(inputs)).map(([name, value]) =>
+    if (!surrogate?.summary.targets.every((name) => isNumber(row[name]))) return;
+    const misses = Object.entries(surrogate.model.predict(inputs)).map(([name, value]) =>
       Math.abs(Number(value) - Number(row[name])),
     );
     confirmed = Math.max(...misses) <= (tolerance ?? 0) ? confirmed + 1 : 0;
@@ -142,8 +142,8 @@ export async function exploreWith(fit: Fit, simulate: Simulation, options: Explo
       if (signal?.aborted) return 'cancelled';
       if (left === 0) return 'budget';
       if (waiting.length === 0) {
-        if (tolerance !== undefined && finished().length > Math.max(1, REFIT_GROWTH * (foreteller?.summary.rows ?? 0)))
-          foreteller = await fitted();
+        if (tolerance !== undefined && finished().length > Math.max(1, REFIT_GROWTH * (surrogate?.summary.rows ?? 0)))
+          surrogate = await fitted();
         const first = Math.max(
           firstDesignSize(design.length, true),
           aim === undefined ? Math.min(firstDesignSize(design.length, false), Math.ceil(budget / 3)) : 0,

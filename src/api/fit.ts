@@ -1,6 +1,5 @@
 import { auto } from '../auto/auto.ts';
 import { constrained, withTrends } from '../auto/constraints/constraints.ts';
-import { goalOf } from '../auto/goals/goal.ts';
 import { wantsLarge } from '../auto/large/auto.ts';
 import { sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
@@ -21,6 +20,7 @@ import { Pool } from '../runtime/pool.ts';
 import { obstacleTo } from '../training/start.ts';
 import { checkHooks } from './arguments.ts';
 import type { Model } from './model.ts';
+import { isAuto, screensRows } from './recipe.ts';
 import { type FitResult, resultOf } from './result.ts';
 import { continued } from './start.ts';
 import { withToleranceVerdict } from './tolerance.ts';
@@ -57,7 +57,7 @@ function slopeNotes(prepared: Prepared, recipe: Recipe, keepsNetworks: boolean):
     6,
   );
   const obstacle = [
-    (recipe.method ?? 'auto') !== 'auto' && `--method ${recipe.method}`,
+    !isAuto(recipe) && `--method ${recipe.method}`,
     keepsNetworks && '--from a network',
     wantsLarge(prepared, recipe) && 'Training in mini-batches',
     recipe.tolerance === undefined &&
@@ -83,8 +83,8 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
   const { table, targets } = tableOfRows(rows);
   const { recipe, notes } =
     from === undefined ? { recipe: given, notes: [] as string[] } : continued(from, table, given);
-  const isAuto = (recipe.method ?? 'auto') === 'auto';
-  const columns = { target: targets, ...recipe, screens: isAuto && goalOf(recipe).screens };
+
+  const columns = { target: targets, ...recipe, screens: screensRows(recipe) };
   const prepared = withTrends(prepare(table, columns, from?.data.encoding), recipe);
   checkLabels(prepared.encoding, recipe);
   const keepsNetworks = from !== undefined && !obstacleTo(from.data.members, prepared);
@@ -96,7 +96,7 @@ export async function fitOn(platform: Platform, rows: Rows, options: FitOptions 
   const data = [prepared.encoding, prepared.examples, prepared.shape];
   const store = checkpoint?.open({ data, options: recipe, start, kernels: kernelsOf(platform) });
 
-  const train = isAuto ? auto : paperMethod;
+  const train = isAuto(recipe) ? auto : paperMethod;
   const pool = new Pool(monitor, platform, threads, store);
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);

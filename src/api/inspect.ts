@@ -9,7 +9,7 @@ import { checkOptions } from '../options/option.ts';
 import { type InspectOptions, inspectOptions } from '../options/surrogate.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import type { Examination } from './examine.ts';
-import { Model } from './model.ts';
+import { checkModel, type Model } from './model.ts';
 
 export type { InspectOptions, Sobol, SobolIndex };
 
@@ -26,7 +26,7 @@ export interface Inspection extends Partial<Examination>, Pick<Provenance, 'opti
 }
 
 export async function inspect(model: Model, rows?: Rows, options: InspectOptions = {}): Promise<Inspection> {
-  if (!(model instanceof Model)) throw new InputError('inspect needs a model, as fit or loadModel gives it.');
+  checkModel(model, 'inspect');
   const { sobol, ...space } = checkOptions(inspectOptions, options);
   if (!sobol && Object.keys(space).length > 0) throw new InputError('--fix and --range apply only with --sobol.');
   const table = rows && tableOfRows(rows).table;

@@ -1,5 +1,5 @@
 /** Predictions under their names, column by column or row by row. */
-import { argMax } from '../core/arrays.ts';
+import { argMax, columnOf } from '../core/arrays.ts';
 import { type Encoding, hasLabels } from '../data/encoding.ts';
 import { labelFor } from '../data/labels.ts';
 import type { Ends } from '../uncertainty/intervals.ts';
@@ -18,13 +18,6 @@ export interface Extras {
   readonly ends?: Ends;
   readonly probabilities?: boolean;
   readonly outOfRange?: Uint8Array;
-}
-
-function columnOf(values: Float64Array, width: number, j: number): Float64Array {
-  if (width === 1) return values;
-  const column = new Float64Array(values.length / width);
-  for (let row = 0; row < column.length; row++) column[row] = values[row * width + j];
-  return column;
 }
 
 function mainColumns({ output }: Encoding, values: Float64Array, extras: Extras): PredictedColumn[] {

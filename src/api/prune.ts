@@ -30,6 +30,7 @@ import { Pool } from '../runtime/pool.ts';
 import { checkHooks } from './arguments.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import { checkModel, type Model } from './model.ts';
+import { screensRows } from './recipe.ts';
 import { type FitResult, resultOf, type Summary } from './result.ts';
 
 export interface PruneOptions extends PruneSettings {
@@ -93,7 +94,7 @@ export async function pruneOn(
   const [group, time] = [recipe.group, recipe.time].map((name) =>
     table.columns.some((column) => column.name === name) ? name : undefined,
   );
-  const screens = (recipe.method ?? 'auto') === 'auto' && goalOf({ goal, tolerance }).screens;
+  const screens = screensRows(recipe);
   const prepared = prepare(
     table,
     { weight: settings.weight ?? recipe.weight, relative, split, group, time, screens },

@@ -1,5 +1,5 @@
 /** Sorts a fit's rows into trained, held-out and discounted ones, and its notes by whom they are for. */
-import { goalOf } from '../auto/goals/goal.ts';
+
 import { wantsLarge } from '../auto/large/auto.ts';
 import { indices } from '../core/arrays.ts';
 import { counted, describeNetworks } from '../core/words.ts';
@@ -13,6 +13,7 @@ import { namedAll, unescaped } from '../report/text.ts';
 import { byOutput, interleaved, rowsFor, type Sample, someRows, type View, viewOf } from '../report/view.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import { diagnosesOf } from './examine.ts';
+import { isAuto, screensRows } from './recipe.ts';
 import type { FitResult, Summary } from './result.ts';
 import { isUnchecked, verdictSection, weakestFirst } from './verdict.ts';
 
@@ -72,12 +73,12 @@ export async function reportPage(result: FitResult, table: Table, title?: string
   const { summary, trace } = result;
   const model = result.model.data;
   const recipe: Recipe = model.provenance.options;
-  const isAuto = (recipe.method ?? 'auto') === 'auto';
-  const prepared = rowsFor(model.encoding, table, { weight: recipe.weight, screens: isAuto && goalOf(recipe).screens });
+
+  const prepared = rowsFor(model.encoding, table, { weight: recipe.weight, screens: screensRows(recipe) });
   const supplied = viewOf(model, prepared, 'supplied');
   const view = asFitted(supplied, result) ?? supplied;
   // The default method's trace joins those of many candidates, most of which were not kept.
-  const isContest = isAuto && !wantsLarge(prepared, recipe);
+  const comparesCandidates = isAuto(recipe) && !wantsLarge(prepared, recipe);
   const dense = model.members.filter(({ network }) => denseLayers(network)).slice(0, 1);
   const [diagnosis] = await diagnosesOf(model, dense, view.rows.inputs, view.rows.rows);
   const remarks = [
@@ -89,11 +90,11 @@ export async function reportPage(result: FitResult, table: Table, title?: string
     model,
     view,
     verdict: verdictSection(summary, view, view === supplied ? errorsOn(view, view.rows) : undefined),
-    judging: judgingOf(view, summary, isContest && summary.task === 'regress'),
+    judging: judgingOf(view, summary, comparesCandidates && summary.task === 'regress'),
     weakestFirst: weakestFirst(summary),
     assumptions: summary.notes.filter((note) => !isOnTheSearch(note) && !isUnchecked(note)),
     transforms: summary.transforms,
-    workings: { remarks, trace: isContest ? [] : trace, diagnosis },
+    details: { remarks, trace: comparesCandidates ? [] : trace, diagnosis },
   };
   return fitReport(account, title ?? `A fit of ${namedAll(summary.targets, 3)}`);
 }

@@ -15,7 +15,7 @@ import type { Recipe } from '../options/fit.ts';
 import { kernelsOf, type Platform } from '../runtime/platform.ts';
 import type { HeldOut, TracePoint, Trained } from '../training/trainer.ts';
 import { estimateUncertainty } from '../uncertainty/estimate.ts';
-import { type Evaluation, evaluationOf } from './evaluation.ts';
+import { type Evaluation, evaluationOf, mainError } from './evaluation.ts';
 import { Model } from './model.ts';
 
 /** An account of a fit, as `--json` prints it. */
@@ -92,12 +92,12 @@ function recallOf({ output }: Encoding, labels: ArrayLike<number>, probabilities
 const USEFUL = 0.95;
 
 function noBetterThan(baseline: Evaluation, errors: Evaluation, targets: readonly string[]): string[] {
-  const chief = ({ errorRate, errorRates, rmse }: Evaluation, name: string) =>
-    errorRates?.[name] ?? errorRate ?? rmse?.[name] ?? 0;
-  return targets.filter((name) => chief(baseline, name) > 0 && chief(errors, name) >= USEFUL * chief(baseline, name));
+  return targets.filter(
+    (name) => mainError(baseline, name) > 0 && mainError(errors, name) >= USEFUL * mainError(baseline, name),
+  );
 }
 
-function absurdNote(
+function outlierNote(
   { examples, placeOf }: Prepared,
   { encoding, discounted }: Trained,
   fitted: Float64Array,
@@ -174,7 +174,7 @@ export function resultOf(prepared: Prepared, trained: Trained, recipe: Recipe, p
     stoppedEarly: isEarly(stop),
     notes: [
       ...prepared.notes,
-      ...(recipe.goal === 'robust' ? [] : absurdNote(prepared, trained, fitted)),
+      ...(recipe.goal === 'robust' ? [] : outlierNote(prepared, trained, fitted)),
       ...trained.notes,
     ],
   };

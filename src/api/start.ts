@@ -10,6 +10,7 @@ import { type Recipe, recipeOptions } from '../options/fit.ts';
 import { largeOptions } from '../options/large.ts';
 import { checkOptions, flagOf } from '../options/option.ts';
 import { checkModel, type Model } from './model.ts';
+import { isAuto } from './recipe.ts';
 
 function agrees(network: Network, { hidden, activation, net }: Recipe): boolean {
   if (net !== undefined && denseLayers(network)) return false;
@@ -56,7 +57,7 @@ export function continued(from: Model, table: Table, given: Recipe): { recipe: R
   const inBatches = Object.keys(largeOptions).some((name) => (given[name as keyof Recipe] ?? 'cpu') !== 'cpu');
   const earlier = aimOf(from);
   const possible: Partial<Record<keyof Recipe, boolean>> = {
-    goal: (given.method ?? 'auto') === 'auto' && !inBatches,
+    goal: isAuto(given) && !inBatches,
     weight: table.columns.some(({ name }) => folded(name) === folded(String(earlier.weight))),
   };
   const open = (Object.entries(earlier) as [keyof Recipe, unknown][]).filter(

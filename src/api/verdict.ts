@@ -1,9 +1,11 @@
 /** The top of the report: whether the model is worth using, and how far that can be believed. */
+
 import { counted, figure, percent } from '../core/words.ts';
 import { type Html, html, note, table } from '../report/page.ts';
 import { errorText, named, namedAll, unescaped } from '../report/text.ts';
 import { chosenClasses, classesOf, rowsWhere, type View } from '../report/view.ts';
 import type { Evaluation } from './evaluation.ts';
+import { mainError } from './evaluation.ts';
 import type { Summary } from './result.ts';
 import { missesTolerance } from './tolerance.ts';
 
@@ -17,15 +19,13 @@ const CLEARLY = 0.9;
 const FEW_ROWS = 20;
 const MOST_IN_WORDS = 3;
 
-/** The error that a target is judged by. */
-const chief = (errors: Evaluation | undefined, target: string) =>
-  errors?.errorRates?.[target] ?? errors?.errorRate ?? errors?.rmse?.[target] ?? Number.NaN;
-
 const judgedErrors = ({ heldOut, kept, training }: Summary) => heldOut ?? kept ?? training;
 
 /** The share of the baseline's error that the model leaves. */
 const leftOf = (summary: Summary, target: string) =>
-  chief(summary.baseline, target) > 0 ? chief(judgedErrors(summary), target) / chief(summary.baseline, target) : 0;
+  mainError(summary.baseline, target) > 0
+    ? mainError(judgedErrors(summary), target) / mainError(summary.baseline, target)
+    : 0;
 
 export const weakestFirst = (summary: Summary): number[] =>
   [...summary.targets.keys()].sort((a, b) => leftOf(summary, summary.targets[b]) - leftOf(summary, summary.targets[a]));
@@ -37,9 +37,9 @@ function comparison(summary: Summary, target: string): string {
   const [errors, { baseline, relative }] = [judgedErrors(summary), summary];
   const rows = summary.heldOut ? 'On rows that it has not seen' : 'On the rows that it was trained on';
   if (errors.errorRate !== undefined)
-    return `${rows}, the model gets ${named(target)} wrong in ${percent(chief(errors, target))} of cases, against ${percent(chief(baseline, target))} by ${baselineOf(summary)}.`;
-  const [typical, worst, usual] = [errors.rmse[target], errors.maxError[target], chief(baseline, target)].map((error) =>
-    errorText(error, relative),
+    return `${rows}, the model gets ${named(target)} wrong in ${percent(mainError(errors, target))} of cases, against ${percent(mainError(baseline, target))} by ${baselineOf(summary)}.`;
+  const [typical, worst, usual] = [errors.rmse[target], errors.maxError[target], mainError(baseline, target)].map(
+    (error) => errorText(error, relative),
   );
   return `${rows}, ${named(target)} is typically off by ${typical}, against ${usual} by ${baselineOf(summary)}. The worst error is ${worst}.`;
 }
@@ -81,14 +81,14 @@ export const isUnchecked = (note: string): boolean => note.startsWith('The table
 
 function cautionsOf(summary: Summary, view: View): string[] {
   const { targets, heldOut, linear, latest, relative, stoppedEarly, notes } = summary;
-  const beaten = targets.filter((name) => chief(linear, name) < CLEARLY * chief(heldOut, name));
-  const [drifting] = targets.filter((name) => chief(latest, name) > WELL_ABOVE * chief(heldOut, name));
+  const beaten = targets.filter((name) => mainError(linear, name) < CLEARLY * mainError(heldOut, name));
+  const [drifting] = targets.filter((name) => mainError(latest, name) > WELL_ABOVE * mainError(heldOut, name));
   const beyond = targets.filter((name) => (heldOut?.maxError?.[name] ?? 0) > (view.tolerance ?? Infinity));
   const asShare = relative || summary.task === 'classify';
   return [
     ...classCautions(summary, view),
     drifting !== undefined &&
-      `It does worse on later dates: fitted to the earlier rows, its error in ${named(drifting)} on the latest is ${errorText(chief(latest, drifting), asShare)}.`,
+      `It does worse on later dates: fitted to the earlier rows, its error in ${named(drifting)} on the latest is ${errorText(mainError(latest, drifting), asShare)}.`,
     summary.stop === 'tolerance-met' &&
       beyond.length > 0 &&
       `Some held-out rows are off by more than the tolerance, in ${namedAll(beyond)}.`,
@@ -117,7 +117,7 @@ function headlineOf(summary: Summary, isMissed: boolean, cautions: number): [ton
     return [left > NEARLY_ALL ? 'bad' : 'warn', claim];
   }
   // Over many decades, the mean is so far off that beating it says nothing.
-  const loose = targets.filter((name) => summary.relative && chief(heldOut, name) > HALF / 2);
+  const loose = targets.filter((name) => summary.relative && mainError(heldOut, name) > HALF / 2);
   if (loose.length > 0)
     return ['warn', `This model is weak${which(loose)}: it is typically off by more than a quarter of the value.`];
   const gain = 1 / left;
@@ -142,7 +142,7 @@ function errorTable(summary: Summary, supplied?: Evaluation): Html {
   if (training.errorRate !== undefined)
     return table(
       ['Measured on', ...(targets.length > 1 ? targets.map((name) => `Wrong in ${name}`) : ['Classified wrongly'])],
-      accounts.map(({ label, errors }) => [label, ...targets.map((name) => percent(chief(errors, name)))]),
+      accounts.map(({ label, errors }) => [label, ...targets.map((name) => percent(mainError(errors, name)))]),
     );
   if (targets.length === 1)
     return table(
@@ -157,7 +157,7 @@ function errorTable(summary: Summary, supplied?: Evaluation): Html {
     ['Target', ...shown.map(({ label }) => label), `Worst error, on ${on}`],
     targets.map((name) => [
       name,
-      ...shown.map(({ errors }) => show(chief(errors, name))),
+      ...shown.map(({ errors }) => show(mainError(errors, name))),
       show(judgedErrors(summary).maxError?.[name]),
     ]),
   )}`;

@@ -11,7 +11,7 @@ import { type Rows, tableOfRows } from '../data/rows.ts';
 import { fitOptions } from '../options/fit.ts';
 import { checkOptions } from '../options/option.ts';
 import { pruneOptions } from '../options/prune.ts';
-import type { Job, News, Order, Sent } from './messages.ts';
+import type { Job, PageMessage, Sent, WorkerMessage } from './messages.ts';
 import type { Role } from './platform.ts';
 
 /** worker.ts, which the build bundles into one string. */
@@ -27,7 +27,7 @@ type Hooks = Pick<FitOptions, 'onProgress' | 'signal'>;
 /** Does a job in a worker, with as many more as that asks for. All of them end with the job. */
 function inWorkers<Output>(job: Job, { onProgress, signal }: Hooks = {}): Promise<Output> {
   const workers: Worker[] = [];
-  const send = (order: Order) => workers[0].postMessage(order);
+  const send = (message: PageMessage) => workers[0].postMessage(message);
   const stop = () => send({ kind: 'stop' });
   return new Promise<Output>((resolve, reject) => {
     function start(name: Role): Worker {
@@ -36,12 +36,13 @@ function inWorkers<Output>(job: Job, { onProgress, signal }: Hooks = {}): Promis
       workers.push(worker);
       return worker;
     }
-    start('tightfit').onmessage = ({ data: news }: MessageEvent<News>) => {
-      if (news.kind === 'done') return resolve(news.output as Output);
-      if (news.kind === 'failed') return reject(news.isInputError ? new InputError(news.error.message) : news.error);
+    start('tightfit').onmessage = ({ data: message }: MessageEvent<WorkerMessage>) => {
+      if (message.kind === 'done') return resolve(message.output as Output);
+      if (message.kind === 'failed')
+        return reject(message.isInputError ? new InputError(message.error.message) : message.error);
       try {
-        if (news.kind === 'spawn') start('tightfit pool').postMessage(undefined, [news.port]);
-        else onProgress?.(news.progress);
+        if (message.kind === 'spawn') start('tightfit pool').postMessage(undefined, [message.port]);
+        else onProgress?.(message.progress);
       } catch (error) {
         reject(error);
       }

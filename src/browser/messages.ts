@@ -15,9 +15,9 @@ export type Job = { readonly table: TableData } & (
   | { readonly kind: 'report'; readonly result: Sent<FitResult>; readonly title?: string }
 );
 
-export type Order = Job | { readonly kind: 'stop' };
+export type PageMessage = Job | { readonly kind: 'stop' };
 
-export type News =
+export type WorkerMessage =
   | { readonly kind: 'progress'; readonly progress: Progress }
   /** Asks for one more worker, which will take its tasks from this port. */
   | { readonly kind: 'spawn'; readonly port: MessagePort }

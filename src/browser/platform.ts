@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import type { Platform, Port } from '../runtime/platform.ts';
-import type { News } from './messages.ts';
+import type { WorkerMessage } from './messages.ts';
 
 /** One script serves both a page and a pool. A worker's name tells it which. */
 export type Role = 'tightfit' | 'tightfit pool';
@@ -18,7 +18,7 @@ export const workerPlatform = (): Platform => ({
   name: navigator.userAgent,
   spawn() {
     const { port1, port2 } = new MessageChannel();
-    postMessage({ kind: 'spawn', port: port2 } satisfies News, { transfer: [port2] });
+    postMessage({ kind: 'spawn', port: port2 } satisfies WorkerMessage, { transfer: [port2] });
     // The page ends the whole job if any worker fails.
     return { ...portOf(port1), onFailure: () => undefined, end: () => port1.close() };
   },

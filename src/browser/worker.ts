@@ -8,7 +8,7 @@ import type { MonitorOptions, Progress } from '../core/monitor.ts';
 import { Table } from '../data/table.ts';
 import type { Port } from '../runtime/platform.ts';
 import { serveTasks } from '../runtime/task.ts';
-import type { Job, News, Order } from './messages.ts';
+import type { Job, PageMessage, WorkerMessage } from './messages.ts';
 import { portOf, type Role, workerPlatform } from './platform.ts';
 
 const FRAME_MS = 16;
@@ -36,13 +36,13 @@ async function run(job: Job, hooks: MonitorOptions): Promise<unknown> {
   return { ...result, model: result.model.data };
 }
 
-function servePage(page: Port<News, Order>): void {
+function servePage(page: Port<WorkerMessage, PageMessage>): void {
   const stopper = new AbortController();
   const { onProgress, flush } = paced((progress) => page.send({ kind: 'progress', progress }));
-  page.onMessage(async (order) => {
-    if (order.kind === 'stop') return stopper.abort();
+  page.onMessage(async (message) => {
+    if (message.kind === 'stop') return stopper.abort();
     try {
-      const output = await run(order, { onProgress, signal: stopper.signal });
+      const output = await run(message, { onProgress, signal: stopper.signal });
       flush();
       page.send({ kind: 'done', output });
     } catch (error) {

@@ -84,6 +84,6 @@ export async function runFit(path: string, flags: FitFlags): Promise<void> {
       checkpoint: resumable,
     };
     console.log(json ? JSON.stringify(account) : lines.filter(Boolean).join('\n'));
-    if (missed && !signal.aborted) process.exitCode = 3;
+    if (missed) process.exitCode = 3;
   });
 }

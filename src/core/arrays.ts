@@ -27,7 +27,27 @@ export function argMax(values: ArrayLike<number>): number {
   return best;
 }
 
+/** The position of the first smallest value. */
+export function argMin(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] < values[best]) best = i;
+  return best;
+}
+
 export const largest = (values: ArrayLike<number>): number => values[argMax(values)];
+export const smallest = (values: ArrayLike<number>): number => values[argMin(values)];
+
+/** Whether the values only rise or only fall. */
+export const isStrictlyOrdered = (values: ArrayLike<number>): boolean =>
+  [1, -1].some((sign) => indices(values.length).every((at) => at === 0 || sign * (values[at] - values[at - 1]) > 0));
+
+/** One column of values that are `width` to a row. A lone column is not copied. */
+export function columnOf(values: Float64Array, width: number, column: number): Float64Array {
+  if (width === 1) return values;
+  const own = new Float64Array(values.length / width);
+  for (let row = 0; row < own.length; row++) own[row] = values[row * width + column];
+  return own;
+}
 
 /** Interpolates between neighbouring values; `share` 0.5 gives the median. */
 export function quantile(values: ArrayLike<number>, share: number): number {
@@ -49,3 +69,6 @@ export function joined(parts: readonly ArrayLike<number>[]): Float64Array {
   }
   return all;
 }
+
+/** The different values, in rising order. */
+export const levelsOf = (values: Iterable<number>): Float64Array => Float64Array.from(new Set(values)).sort();

@@ -60,8 +60,8 @@ export function encode(encoding: Encoding, examples: Examples, options: EncodeOp
   const { output } = encoding;
   const outputs = outputWidth(encoding);
   const y = new Float64Array(rows * outputs);
-  const isBent = options.raw && output.task === 'regress' && output.targets.some(({ transform }) => transform);
-  const errorScales = options.relative || isBent ? new Float64Array(rows * outputs) : undefined;
+  const isTransformed = options.raw && output.task === 'regress' && output.targets.some(({ transform }) => transform);
+  const errorScales = options.relative || isTransformed ? new Float64Array(rows * outputs) : undefined;
   if (output.task === 'classify') for (let row = 0; row < rows; row++) y[row * outputs + targets[0][row]] = 1;
   else
     output.targets.forEach((target, j) => {

@@ -1,4 +1,5 @@
 /** Signs that a table is printed as a grid: one input down the first column, another along the top. */
+import { isStrictlyOrdered } from '../core/arrays.ts';
 import { type DecimalMark, readNumber } from './numerals.ts';
 import type { Table } from './table.ts';
 
@@ -16,18 +17,15 @@ export function headingsOf({ columns, details }: Table, decimal?: DecimalMark): 
   return texts.map((text) => readNumber(text, mark));
 }
 
-const isOrdered = (values: ArrayLike<number>): boolean =>
-  [1, -1].some((sign) => Array.from(values).every((value, at) => at === 0 || sign * (value - values[at - 1]) > 0));
-
 export function looksLikeLookupTable(table: Table): boolean {
   const [axis] = table.columns;
   const headings = headingsOf(table);
-  if (headings.length < FEWEST_HEADINGS || !isOrdered(headings)) return false;
+  if (headings.length < FEWEST_HEADINGS || !isStrictlyOrdered(headings)) return false;
   if (table.details.headerless)
     return (
       axis.kind === 'number' &&
       Number.isNaN(axis.values[0]) &&
-      isOrdered(axis.values.filter((value) => !Number.isNaN(value)))
+      isStrictlyOrdered(axis.values.filter((value) => !Number.isNaN(value)))
     );
   // A data frame whose columns were never named counts them, after its index if it writes one.
   const isFrame = axis.kind === 'number' && axis.values[0] === 0 && headings.every((value, at) => value === at);

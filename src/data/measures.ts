@@ -1,6 +1,8 @@
 /** How far predictions are from the targets: in raw units for the user, and in scaled ones for training. */
+
 import * as v from 'valibot';
-import { argMax, sum } from '../core/arrays.ts';
+import { argMax, indices } from '../core/arrays.ts';
+import { dot } from '../linalg/vector.ts';
 import { type Dataset, rowShares } from './dataset.ts';
 import { softmax } from './decode.ts';
 import type { Examples } from './encode.ts';
@@ -70,11 +72,11 @@ export function weightedErrors(outputs: Float64Array, data: Dataset, areLogits: 
   return residuals.map((residual, at) => residual * Math.sqrt(shares[Math.floor(at / data.outputs)] / data.outputs));
 }
 
+/** 1 for each row whose largest output is not its class. */
+export function misclassified(outputs: Float64Array, { rows, outputs: width, y }: Dataset): Float64Array {
+  const isWrong = (from: number) => y[from + argMax(outputs.subarray(from, from + width))] !== 1;
+  return Float64Array.from(indices(rows), (row) => Number(isWrong(row * width)));
+}
+
 export const errorRate = (outputs: Float64Array, data: Dataset): number =>
-  sum(
-    rowShares(data).map(
-      (share, row) =>
-        share *
-        (1 - data.y[row * data.outputs + argMax(outputs.subarray(row * data.outputs, (row + 1) * data.outputs))]),
-    ),
-  );
+  dot(rowShares(data), misclassified(outputs, data));

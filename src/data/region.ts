@@ -1,6 +1,6 @@
 /** Points between the rows: in the boxes that neighbouring rows span, so never far outside what the table covers. */
 
-import { indices, quantile } from '../core/arrays.ts';
+import { indices, levelsOf, quantile } from '../core/arrays.ts';
 import type { Random } from '../core/random.ts';
 import { type Dataset, someRows } from './dataset.ts';
 import { nearestRows } from './neighbours.ts';
@@ -18,7 +18,7 @@ const MOST_CANDIDATES = 4000;
 /** Each row's rank in each feature, scaled so that a step to a neighbour is about 1 in all, also on a lopsided grid. */
 function ranksOf({ x, rows, inputs }: Dataset): Float64Array {
   const columns = Array.from(indices(inputs), (i) => Float64Array.from(indices(rows), (row) => x[row * inputs + i]));
-  const levels = columns.map((values) => Float64Array.from(new Set(values)).sort());
+  const levels = columns.map((values) => levelsOf(values));
   const ranks = new Float64Array(rows * inputs);
   let [cells, left] = [rows, inputs];
   for (const i of indices(inputs).sort((a, b) => levels[a].length - levels[b].length)) {
@@ -53,16 +53,21 @@ export function pointsBetween(whole: Dataset, { count, random, free }: RegionPla
   return points;
 }
 
-/** Whether these rising values fell by chance. Those that were chosen are few, or have gaps like their neighbours'. */
-function areScattered(levels: Float64Array): boolean {
+/**
+ * By how many gaps a column's values stop short of each end of the range that they were drawn from. That is one for
+ * random draws, half for a Latin hypercube, whose values never repeat, and none for levels that were chosen.
+ */
+export function gapsToEnds(levels: Float64Array, rows: number): number {
+  // Chosen values are few, or have gaps like their neighbours'.
   const logGaps = levels.subarray(1).map((level, at) => Math.log(level - levels[at]));
   const jumps = logGaps.subarray(1).map((own, at) => Math.abs(own - logGaps[at]));
-  return jumps.length > 3 && quantile(jumps, 0.5) > Math.LN2 / 2;
+  if (jumps.length <= 3) return 0;
+  return quantile(jumps, 0.5) > Math.LN2 / 2 ? 1 : levels.length === rows ? 0.5 : 0;
 }
 
 /**
- * Points whose features are drawn apart from each other, each as its values are spread. Scattered values end about one
- * gap inside their range, so the draws go that much further. A lone feature is a curve, which ends where its rows do.
+ * Points whose features are drawn apart from each other, each as its values are spread. They reach as far beyond the rows as
+ * `gapsToEnds` says. A lone feature is a curve, which ends where its rows do.
  */
 export function pointsInBox(whole: Dataset, { count, random, free }: RegionPlan): Float64Array {
   const { x, rows, inputs } = someRows(whole, MOST_CANDIDATES);
@@ -71,10 +76,10 @@ export function pointsInBox(whole: Dataset, { count, random, free }: RegionPlan)
     (_, at) => x[anchors[Math.floor(at / inputs)] * inputs + (at % inputs)],
   );
   for (const i of free) {
-    const levels = Float64Array.from(new Set(Array.from(indices(rows), (row) => x[row * inputs + i]))).sort();
+    const levels = levelsOf(Array.from(indices(rows), (row) => x[row * inputs + i]));
     const last = levels.length - 1;
     if (last < 2) continue;
-    const margin = Number(free.length > 1 && areScattered(levels));
+    const margin = free.length > 1 ? gapsToEnds(levels, rows) : 0;
     // Beyond the ends, a gap is the mean of the nearest few.
     const reach = Math.min(3, last);
     random.shuffle(indices(count)).forEach((stratum, point) => {

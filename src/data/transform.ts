@@ -1,6 +1,7 @@
 /** Powers and logarithms of a column, each with its inverse. */
+
 import * as v from 'valibot';
-import { add, div, exp, type Formula, log, max, min, mul, sub } from '../core/formula.ts';
+import { add, div, exp, type Formula, functionOf, log, max, min, mul, sub, variable } from '../core/formula.ts';
 import { figure } from '../core/words.ts';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -42,6 +43,15 @@ export function restored(transform: Transform, value: Formula, range: Range): Fo
     .sort((a, b) => a - b);
   const bounded = min(max(value, low), high);
   return add(origin, mul(unit, exp(power === 0 ? bounded : div(log(bounded), power))));
+}
+
+/** A transform and its inverse as plain functions. Without one, both leave a value as it is. */
+export function functionsOf(transform: Transform | undefined, range: Range) {
+  const value = variable('value');
+  const [forward, inverse] = [transformed, restored].map((formulaOf) =>
+    functionOf(transform ? formulaOf(transform, value, range) : value, 'value'),
+  );
+  return { forward, inverse };
 }
 
 /** Such as "log(T)" or "(x + 2.5)^0.5". Its scale does not matter, and is left out. */

@@ -6,7 +6,7 @@ import type { ModelData } from '../model/model.ts';
 import type { Precision } from './language.ts';
 import type { FloatError } from './rounding.ts';
 import { literal } from './text.ts';
-import { promiseOf, sized } from './tolerance.ts';
+import { sized, toleranceOf } from './tolerance.ts';
 
 /** As shares of a target's range: what float may add to any model, and what it may add to none. */
 const [HARMLESS, RUINOUS] = [1e-5, 1e-4];
@@ -25,7 +25,7 @@ interface Effect {
 }
 
 function effectsOf(model: ModelData, { worst, relative }: FloatError): Effect[] {
-  const [{ tolerance }, { trainingErrors }, { output }] = [promiseOf(model), model.provenance, model.encoding];
+  const [{ tolerance }, { trainingErrors }, { output }] = [toleranceOf(model), model.provenance, model.encoding];
   return targetNames(model.encoding).map((name, j) => {
     const own = Array.isArray(trainingErrors) ? trainingErrors[j].maxError : undefined;
     const range = output.task === 'regress' && !relative ? output.targets[j].max - output.targets[j].min : 1;
@@ -38,7 +38,7 @@ function effectsOf(model: ModelData, { worst, relative }: FloatError): Effect[] 
 
 /** Sentences on the added error. Throws if it breaks the model's tolerance. */
 function judge(model: ModelData, error: FloatError): string[] {
-  const [{ tolerance }, effects] = [promiseOf(model), effectsOf(model, error)];
+  const [{ tolerance }, effects] = [toleranceOf(model), effectsOf(model, error)];
   const show = (value: number) => sized(value, error.relative);
   for (const { name, added, own, allowed } of effects) {
     if (!Number.isFinite(added))
@@ -73,7 +73,9 @@ export function planFloat(
   const inDouble = ruined.length > 0 ? measure('double') : inFloat;
   const saved = ruined.find(({ name, added, allowed }) => {
     const left = inDouble.worst[name];
-    return Number.isFinite(left) && (!(added <= WORTHWHILE * left) || (promiseOf(model).tolerance && left <= allowed));
+    return (
+      Number.isFinite(left) && (!(added <= WORTHWHILE * left) || (toleranceOf(model).tolerance && left <= allowed))
+    );
   });
   if (!saved) return { arithmetic: 'float', floatError: inFloat, notes: judge(model, inFloat) };
   const harm = Number.isFinite(saved.added) ? `move it by up to ${sized(saved.added, inFloat.relative)}` : 'overflow';

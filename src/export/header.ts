@@ -1,5 +1,5 @@
 /** What the top of every export says. */
-import { largest } from '../core/arrays.ts';
+import { largest, smallest } from '../core/arrays.ts';
 import { counted, describeNetworks } from '../core/words.ts';
 import { featuresOf, type InputEncoding, type NumberInput, type NumberTarget, targetNames } from '../data/encoding.ts';
 import type { Errors } from '../data/measures.ts';
@@ -9,7 +9,7 @@ import { describeNetwork, liveWeights } from '../network/network.ts';
 import { gapValue, readsImages } from './columns.ts';
 import { SIGNATURE } from './language.ts';
 import { indent, literal } from './text.ts';
-import { promiseOf, sized } from './tolerance.ts';
+import { sized, toleranceOf } from './tolerance.ts';
 
 function describeRange({ min, max, transform }: NumberInput | NumberTarget, symbol: string): string {
   return `trained from ${min} to ${max}${transform ? `, modelled as ${describeTransform(transform, symbol)}` : ''}`;
@@ -42,7 +42,7 @@ function inputLines(model: ModelData, takesGaps: boolean): string[] {
   if (!readsImages(model))
     return numbered(inputs.map((input) => `${literal(input.name)}: ${describeInput(input)}${gaps(input)}`));
   const pixels = inputs.filter((input) => input.kind === 'number');
-  const [min, max] = [-largest(pixels.map(({ min }) => -min)), largest(pixels.map(({ max }) => max))];
+  const [min, max] = [smallest(pixels.map(({ min }) => min)), largest(pixels.map(({ max }) => max))];
   const span = `${literal(inputs[0].name)} to ${literal(inputs[inputs.length - 1].name)}`;
   return indent([`${span}: ${inputs.length} values of an image, row by row, trained from ${min} to ${max}`]);
 }
@@ -50,7 +50,7 @@ function inputLines(model: ModelData, takesGaps: boolean): string[] {
 function errorLines(model: ModelData, label: string, errors?: Errors): string[] {
   if (!errors) return [];
   if (!Array.isArray(errors)) return [`${label}: ${sized(errors.errorRate, true)} of rows wrong.`];
-  const [names, { relative }] = [targetNames(model.encoding), promiseOf(model)];
+  const [names, { relative }] = [targetNames(model.encoding), toleranceOf(model)];
   const lines = errors.map(
     ({ rmse, maxError }, j) =>
       `${literal(names[j])}: RMSE ${sized(rmse, relative)}, worst ${sized(maxError, relative)}`,
@@ -62,7 +62,7 @@ function errorLines(model: ModelData, label: string, errors?: Errors): string[] 
 export function headerOf(model: ModelData, notes: readonly string[], compiled?: 'clamps' | 'integers'): string[] {
   const { encoding, members, provenance } = model;
   const { output } = encoding;
-  const { tolerance, relative } = promiseOf(model);
+  const { tolerance, relative } = toleranceOf(model);
   const networks = describeNetworks(members.map(({ network }) => describeNetwork(network)));
   const units = compiled === 'integers' ? 'raw units times their scales' : 'raw units';
   return [

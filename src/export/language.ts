@@ -41,3 +41,7 @@ export interface Language {
   readonly can?: readonly Ability[];
   load(): Promise<{ write(job: Job): Written }>;
 }
+
+/** Where a C compiler or TypeScript looks for a file's declarations. */
+export const declarationsFile = (file: string): string =>
+  file.replace(/\.(c|cc|cpp)$/, '.h').replace(/\.(m?)js$/, '.d.$1ts');

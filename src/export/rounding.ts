@@ -9,7 +9,7 @@ import { programOf } from './loops/program.ts';
 import { runnable } from './loops/run.ts';
 import type { Operation, Operations } from './operations.ts';
 import { planOf } from './plan/plan.ts';
-import { promiseOf } from './tolerance.ts';
+import { toleranceOf } from './tolerance.ts';
 
 export interface FloatError {
   /** How many points of the trained ranges were tried. */
@@ -69,7 +69,7 @@ export function measureRounding(
   const Numbers = precision === 'float' ? Float32Array : Float64Array;
   const [row, result] = [new Numbers(inputs.length), new Numbers(width)];
   const run = runnable(programOf(planOf(operations, { checked: true })), arithmetic, row, result);
-  const relative = output.task === 'regress' && promiseOf(model).relative;
+  const relative = output.task === 'regress' && toleranceOf(model).relative;
   const names = targetNames(encoding);
   const worst = new Float64Array(names.length);
   for (let point = 0; point < points; point++) {

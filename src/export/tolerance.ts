@@ -2,7 +2,7 @@ import { figure, percent } from '../core/words.ts';
 import type { ModelData } from '../model/model.ts';
 
 /** The worst error that the fit was asked to keep within, and whether errors are shares of the target. */
-export function promiseOf({ provenance: { options } }: ModelData): { tolerance?: number; relative: boolean } {
+export function toleranceOf({ provenance: { options } }: ModelData): { tolerance?: number; relative: boolean } {
   return {
     tolerance: typeof options.tolerance === 'number' ? options.tolerance : undefined,
     relative: options.relative === true,
@@ -13,7 +13,7 @@ export const sized = (error: number, share: boolean): string => (share ? percent
 
 /** A warning if the model missed its tolerance. A run that was cut short has another reason, so its errors must tell. */
 export function missedTolerance(model: ModelData): string[] {
-  const [{ tolerance, relative }, { stop, trainingErrors, heldOutErrors }] = [promiseOf(model), model.provenance];
+  const [{ tolerance, relative }, { stop, trainingErrors, heldOutErrors }] = [toleranceOf(model), model.provenance];
   if (tolerance === undefined || stop.code === 'tolerance-met') return [];
   const errors = [trainingErrors, heldOutErrors].flatMap((own) => (Array.isArray(own) ? own : []));
   const worst = Math.max(...errors.map(({ maxError }) => maxError));

@@ -9,7 +9,7 @@ import { hiddenActivation, memberOf, type Unit, unitsOf } from './units.ts';
 const FAINT = 2 ** -16;
 
 /** A layer has one activation, so the first part that has hidden units chooses for all. */
-export function sharedActivation(members: readonly Member[]): ActivationName | undefined {
+function sharedActivation(members: readonly Member[]): ActivationName | undefined {
   const first = members.find(({ network }) => network.layers.length > 1);
   return first && hiddenActivation(first);
 }

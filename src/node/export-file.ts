@@ -1,10 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Exported } from '../export/export.ts';
-import { SIGNATURE } from '../export/language.ts';
+import { declarationsFile, SIGNATURE } from '../export/language.ts';
 import { destination, type Saved } from './output.ts';
-
-/** Where a C compiler or TypeScript looks for a file's declarations. */
-const declarationsFile = (file: string) => file.replace(/\.(c|cc|cpp)$/, '.h').replace(/\.(m?)js$/, '.d.$1ts');
 
 /** Saves an export and, beside C or JavaScript, its declarations. */
 export async function saveExport({ content, declarations }: Exported, file: string, model: string): Promise<Saved[]> {

@@ -9,14 +9,14 @@ import type { Task } from '../runtime/task.ts';
 import { nodePlatform } from './platform.ts';
 
 type Options = Parameters<typeof report>[2];
-interface Order {
+interface ReportJob {
   readonly result: Omit<FitResult, 'model'>;
   readonly model: ModelData;
   readonly table: TableData;
   readonly options: Options;
 }
 
-export const reportTask: Task<Order, string> = {
+export const reportTask: Task<ReportJob, string> = {
   name: 'report',
   async run({ result, model, table, options }) {
     const [{ report }, { Model }] = await Promise.all([import('../api/report.ts'), import('../api/model.ts')]);

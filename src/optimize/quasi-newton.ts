@@ -19,7 +19,8 @@ export interface Estimator<Estimate> {
 }
 
 /** The multiple of the identity that best fits a secant (Nocedal and Wright, eq. 6.20). */
-export const secantScale = ({ change, product }: Secant): number => product / dot(change, change);
+export const secantScale = ({ change, product }: Pick<Secant, 'change' | 'product'>): number =>
+  product / dot(change, change);
 
 /** Searches along the estimate's direction. Where that fails, it forgets the estimate and follows the gradient. */
 export function quasiNewton<Estimate>({ learn, times }: Estimator<Estimate>): Optimizer<Objective> {

@@ -17,7 +17,7 @@ export const byName = <Value>(help: string, form: string, value: v.GenericSchema
   argument: repeated(form),
 });
 
-export const spaceOptions = {
+const spaceOptions = {
   fix: byName('hold these inputs at a value or a category', 'A=1,B=2', v.union([finite, v.string()])),
   range: byName<readonly number[] | readonly string[]>(
     'let these inputs run over LOW:HIGH, LOW:HIGH:STEP or categories such as red|blue',

@@ -15,7 +15,7 @@ export interface GradualOptions extends GradualSchedule {
 const CLEAR_REFUSAL = 1.25;
 
 /** Whether the rows' errors are, on average, at most one standard error above what they were. */
-export function isNoWorse(errors: Float64Array, before: Float64Array, shares: Float64Array, mistake = 0): boolean {
+function isNoWorse(errors: Float64Array, before: Float64Array, shares: Float64Array, mistake = 0): boolean {
   const changes = addScaled(errors, -1, before);
   const rise = dot(changes, shares);
   const deviations = changes.map((change, k) => shares[k] * (change - rise));

@@ -1,7 +1,7 @@
 /** Pruning by the Wald statistic under the whole curvature, with the Newton fit to retrain. */
 
 import { policy } from '../auto/policy.ts';
-import { argMax, nonZero, pick, quantile } from '../core/arrays.ts';
+import { argMin, nonZero, pick, smallest } from '../core/arrays.ts';
 import { mean } from '../criteria/mean.ts';
 import { type Dataset, totalWeight } from '../data/dataset.ts';
 import { DenseEngine } from '../engine/f64/engine.ts';
@@ -21,8 +21,8 @@ import { Surgeon } from './surgeon.ts';
 
 const STEPS_PER_POINT = 16;
 const EVIDENCE_UPDATES = 2;
-/** The linearisation is renewed once the loss is this far above what it foresaw, in units of log-likelihood. */
-const SURPRISE = 5;
+/** The linearisation is renewed once the loss is this far above what it predicted, in units of log-likelihood. */
+const MISPREDICTION = 5;
 
 export class WaldPruner implements Pruner {
   readonly gradual: GradualSchedule;
@@ -71,7 +71,7 @@ export class WaldPruner implements Pruner {
   ): Promise<Float64Array> {
     const { network, data, epochs = policy.newton.steps } = this.setup;
     // A group that is pruned or idle has a huge decay, which would wipe out the others before the evidence is weighed.
-    let point: Start = { network, weights, decay: [quantile(this.weigh(weights).decay, 0)] };
+    let point: Start = { network, weights, decay: [smallest(this.weigh(weights).decay)] };
     for (let left = epochs; left > 0; left -= STEPS_PER_POINT) {
       const work = Math.min(left, STEPS_PER_POINT) * newtonWork(network, data);
       const next = await this.descender.descend(point, { work, stall: policy.newton.stall / 30, keepsZeros: true });
@@ -87,9 +87,9 @@ export class WaldPruner implements Pruner {
     while (!monitor.interruption && nonZero(weights).length > limits.keep) {
       const { decay, unit } = this.weigh(weights);
       const before = decayed(this.objective, decay).value(weights);
-      const operation = this.operate(weights, decay, unit, limits);
-      if (operation.removed.length === 0) break;
-      const cleared = clearDeadUnits({ network, weights: operation.weights });
+      const removal = this.removeWhileLinear(weights, decay, unit, limits);
+      if (removal.removed.length === 0) break;
+      const cleared = clearDeadUnits({ network, weights: removal.weights });
       const after = await this.descender.settle(
         decayed(this.objective, decay),
         cleared,
@@ -99,14 +99,14 @@ export class WaldPruner implements Pruner {
       );
       const rise = (after.value - before) / unit;
       // Saturated units hide their curvature, so a vital weight can have a small z. The likelihood ratio then shows it.
-      if (rise <= operation.rise + SURPRISE) weights = after.weights;
-      else for (const index of operation.removed) this.provenZ[index] = Math.sqrt(2 * rise) || Infinity;
+      if (rise <= removal.rise + MISPREDICTION) weights = after.weights;
+      else for (const index of removal.removed) this.provenZ[index] = Math.sqrt(2 * rise) || Infinity;
     }
     return weights;
   }
 
-  /** Removes weights for as long as one linearisation holds, and foresees the `rise` in negative log-likelihood. */
-  private operate(weights: Float64Array, decay: Float64Array, unit: number, { critical, keep }: Cut) {
+  /** Removes weights for as long as one linearisation holds, and predicts the `rise` in negative log-likelihood. */
+  private removeWhileLinear(weights: Float64Array, decay: Float64Array, unit: number, { critical, keep }: Cut) {
     const live = nonZero(weights);
     const objective = restricted(decayed(this.objective, decay), live, weights.length);
     const curvature = objective.curvature(pick(weights, live));
@@ -117,11 +117,11 @@ export class WaldPruner implements Pruner {
     const before = objective.value(surgeon.weights);
     for (let { removed, rise } = trusted; removed.length < live.length - keep; ) {
       const statistics = surgeon.statistics().map((z, i) => Math.max(z, this.provenZ[live[i]]));
-      const weakest = argMax(scaled(statistics, -1));
+      const weakest = argMin(statistics);
       if (!(statistics[weakest] < critical)) break;
       surgeon.remove(weakest);
       [removed, rise] = [[...removed, live[weakest]], rise + statistics[weakest] ** 2 / 2];
-      const holds = (objective.value(surgeon.weights) - before) / unit <= rise + SURPRISE;
+      const holds = (objective.value(surgeon.weights) - before) / unit <= rise + MISPREDICTION;
       if (holds || removed.length === 1) trusted = { weights: objective.expand(surgeon.weights), removed, rise };
       if (!holds) break;
     }

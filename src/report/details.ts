@@ -101,7 +101,7 @@ function spectra({ hessian, layers }: Diagnosis): (Chart | undefined)[] {
   ];
 }
 
-export interface Workings {
+export interface Details {
   /** What the model is, why training stopped, and what was chosen, as sentences. */
   readonly remarks: readonly string[];
   /** Empty unless it is the course of the saved network alone. */
@@ -113,7 +113,7 @@ export interface Workings {
 export const sentences = (all: readonly string[]): Content =>
   all.length > 0 && html`<ul>${all.map((own) => html`<li class="message">${unescaped(own)}</li>`)}</ul>`;
 
-export function detailsSection({ remarks, trace, diagnosis }: Workings, { kernels, options }: Provenance): Html {
+export function detailsSection({ remarks, trace, diagnosis }: Details, { kernels, options }: Provenance): Html {
   const drawn = (charts: readonly (Chart | undefined)[]) => abreast(charts.map((own) => own && chart(own)));
   const given = JSON.stringify(options);
   return html`<details class="technical"><summary>Technical details</summary>

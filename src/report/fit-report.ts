@@ -6,7 +6,7 @@ import { targetNames, taskOf } from '../data/encoding.ts';
 import type { ModelData } from '../model/model.ts';
 import { abreast, chart } from './chart/chart.ts';
 import { calibrationChart, classTable, matrixTable } from './confusion.ts';
-import { detailsSection, sentences, type Workings } from './details.ts';
+import { type Details, detailsSection, sentences } from './details.ts';
 import { effectSection } from './effects.ts';
 import { agreementChart, coverageChart, errorMap, histogramChart, residualChart } from './errors.ts';
 import { gapSection } from './gaps.ts';
@@ -34,7 +34,7 @@ export interface Account {
   /** What was assumed about the table, as sentences. */
   readonly assumptions: readonly string[];
   readonly transforms: Readonly<Record<string, string>>;
-  readonly workings: Workings;
+  readonly details: Details;
 }
 
 const headingFor = ({ encoding }: View, target: number) =>
@@ -132,6 +132,6 @@ export function fitReport(account: Account, title: string): string {
     effectSection(view, targets, ranking),
     rangeSection(view.encoding, account.transforms),
     section('Notes on the table', sentences(account.assumptions)),
-    detailsSection(account.workings, model.provenance),
+    detailsSection(account.details, model.provenance),
   ]);
 }

@@ -1,5 +1,5 @@
 /** A model beside labelled rows: what every chart of a fit is drawn from. */
-import { argMax, indices, quantile } from '../core/arrays.ts';
+import { argMax, columnOf, indices, pick, quantile } from '../core/arrays.ts';
 import { counted } from '../core/words.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
 import {
@@ -48,10 +48,8 @@ export const COVERAGE = 0.95;
 
 export const describeRows = ({ rows, kind }: Sample): string => counted(rows, `${kind} row`);
 
-export function byOutput(values: Float64Array, width: number): Outputs {
-  const rows = indices(values.length / width);
-  return Array.from({ length: width }, (_, j) => Float64Array.from(rows, (row) => values[row * width + j]));
-}
+export const byOutput = (values: Float64Array, width: number): Outputs =>
+  Array.from({ length: width }, (_, j) => columnOf(values, width, j));
 
 /** The inverse of `byOutput`. */
 export function interleaved(outputs: Outputs): Float64Array {
@@ -60,7 +58,7 @@ export function interleaved(outputs: Outputs): Float64Array {
 }
 
 export function someRows(sample: Sample, rows: Int32Array, kind = sample.kind): Sample {
-  const predicted = sample.predicted.map((values) => Float64Array.from(rows, (row) => values[row]));
+  const predicted = sample.predicted.map((values) => pick(values, rows));
   return { ...rowsOfExamples(sample, rows), kind, predicted, placeOf: (row) => sample.placeOf(rows[row]) };
 }
 
@@ -136,9 +134,9 @@ export function kindOf(column: NumberInput | NumberTarget, values: ArrayLike<num
   const { min, max, transform } = column;
   const [least, most] = [Math.abs(min), Math.abs(max)].sort((a, b) => a - b);
   if ((min <= 0 && max >= 0) || most < WIDE_RATIO * least) return 'linear';
-  const isBent = transform && transform.power < LOG_LIKE && Math.abs(transform.origin) <= least;
+  const isLogLike = transform && transform.power < LOG_LIKE && Math.abs(transform.origin) <= least;
   const median = Math.abs(quantile(Float64Array.from(values).filter(Number.isFinite), 0.5));
-  return isBent || median < most / 10 ? 'log' : 'linear';
+  return isLogLike || median < most / 10 ? 'log' : 'linear';
 }
 
 /** The trained range of an input of numbers, with no margin. */

@@ -138,7 +138,7 @@ export const less = integer(wasm.i32.lt_s, (a, b) => Number(a < b));
 export const smaller = (a: Int, b: Int): Value => instruction('i32', () => wasm.select(), a, b, less(a, b));
 export const advance = (pointer: Variable, step: Int): void => pointer.set(plus(pointer, step));
 
-/** Any 32 bits. */
+/** Any 32 bits, such as an address or a count from a table in memory. */
 export const loadInt = (address: Int, offset = 0): Value =>
   instruction('i32', () => wasm.i32.load({ offset }), address);
 export const storeInt = (address: Int, offset: number, value: Int): void =>

@@ -45,7 +45,7 @@ function lanesOf(precision: Precision) {
     or: vector(wasm.v128.or),
     select: (mask: Value, yes: Value, no: Value) => vector(wasm.v128.bitselect)(yes, no, mask),
     addBits: vector(bits.add),
-    subBits: vector(bits.sub),
+
     shiftLeft: vector(bits.shl),
     shiftRight: vector(bits.shr_u),
     splat: vector(floats.splat),

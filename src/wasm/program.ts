@@ -10,7 +10,7 @@ const MOST_CLEARED_BYTES = 3e7;
 /** Room for some hundreds of small models, and little to lose while a single one keeps it alive. */
 const SLAB_BYTES = 2 ** 22;
 /** Addresses are compared as signed 32-bit integers. */
-export const MEMORY_LIMIT_BYTES = 2 ** 31 - PAGE_BYTES;
+const MEMORY_LIMIT_BYTES = 2 ** 31 - PAGE_BYTES;
 const MOST_PAGES = MEMORY_LIMIT_BYTES / PAGE_BYTES;
 
 const pagesFor = (bytes: number) => Math.min(MOST_PAGES, Math.ceil(bytes / PAGE_BYTES));

@@ -119,7 +119,7 @@ test('the loop stops at a run that is good enough, and steers clear of runs that
   expect(found.rows.some(({ loss }) => loss === null)).toBe(true);
 });
 
-test('the loop stops once new runs are foretold within the tolerance', async () => {
+test('the loop stops once new runs are predicted within the tolerance', async () => {
   const { stop, rows, model } = await explore(({ x }) => Math.sin(x), {
     range: 'x=0:6',
     tolerance: 0.01,

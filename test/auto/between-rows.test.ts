@@ -105,11 +105,11 @@ test.each([{ y: 40 }, { a: 1e12 }, { b: -999 }])(
   },
 );
 
-test('a true spike is kept, and --goal worst keeps even a wild cell', async () => {
+test('a true spike is kept, and --goal worst keeps even an outlying cell', async () => {
   const spike = withTarget(gridOf({ a: levels(101) }), ({ a }) => a + 30 / (1 + ((a - 0.4) / 0.006) ** 2));
   expect((await fit(spike, quick)).summary.discounted).toBeUndefined();
-  const wild = withTarget(scattered(40, 'a'), wave, 0.02).with(9, { a: 0.5, y: 40 });
-  expect((await fit(wild, { ...quick, goal: 'worst' })).summary.discounted).toBeUndefined();
+  const outlying = withTarget(scattered(40, 'a'), wave, 0.02).with(9, { a: 0.5, y: 40 });
+  expect((await fit(outlying, { ...quick, goal: 'worst' })).summary.discounted).toBeUndefined();
 });
 
 test('a robust fit says which figures leave rows out, and gives the one over all rows', async () => {

@@ -75,11 +75,11 @@ test('the verdict tells a useless model from a good one, and from an unchecked o
 
 test('every outlier is listed with its value and marked, and none sets a scale', async () => {
   const rows = drawn(200, (x, noise) => ({ x, y: x * x + noise / 100 }));
-  const wild = times(25, (at) => 8 * at);
-  for (const row of wild) rows[row].y = (row % 16 ? 1 : -1) * (100 + row);
+  const outlying = times(25, (at) => 8 * at);
+  for (const row of outlying) rows[row].y = (row % 16 ? 1 : -1) * (100 + row);
   const { section, cells, texts } = await reported(rows, { goal: 'robust', hidden: 3 });
   expect(cells(section('Rows left out')).map((line) => line.slice(0, 2))).toEqual(
-    wild.map((row) => [`row ${row + 1}`, String(rows[row].y)]),
+    outlying.map((row) => [`row ${row + 1}`, String(rows[row].y)]),
   );
   expect(section('The fit').querySelector('.rings')).not.toBeNull();
   expect(Math.max(...texts('.up span', section('The fit')).map(Number))).toBe(1);

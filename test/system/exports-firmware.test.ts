@@ -160,8 +160,8 @@ describe.each(Object.keys(CASES))('%s', (name) => {
       );
       expect(Math.max(...errors)).toBeLessThan(tolerance);
       const { length } = model.data.encoding.inputs;
-      const wild = times(2 ** length, (bits) => times(length, (i) => ((bits >> i) & 1 ? 2 ** 31 - 1 : -(2 ** 31))));
-      expect(runOnHost(content, wild).map(([status]) => status)).toEqual(wild.map(() => 1));
+      const outlying = times(2 ** length, (bits) => times(length, (i) => ((bits >> i) & 1 ? 2 ** 31 - 1 : -(2 ** 31))));
+      expect(runOnHost(content, outlying).map(([status]) => status)).toEqual(outlying.map(() => 1));
       expect(Object.keys(cortexCost(content, inCodeUnits(exported, model, rows.slice(0, 3))))).toEqual(['m0', 'm4f']);
       expect(unlistedMisraRules(content)).toEqual([]);
     },

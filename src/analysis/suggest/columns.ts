@@ -1,6 +1,7 @@
 /** The inputs and results that a suggestion starts from: a table's or, before any run, those that the options name. */
+
 import { logarithmOf } from '../../auto/transforms.ts';
-import { indices, quantile } from '../../core/arrays.ts';
+import { indices, largest, quantile, smallest } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { listed, quoted } from '../../core/words.ts';
 import type { Examples } from '../../data/encode.ts';
@@ -49,21 +50,20 @@ function spaceOf(table: Table, inputs: readonly InputEncoding[], values: RawColu
   const names = inputs.map(({ name }) => name);
   const logged = findColumns(table, options.log).map(({ name }) => positionOf('--log', name, names, 'input'));
   const { axes } = new Space(inputs, options);
-  const bent = inputs.map((input, at) => {
+  const transformed = inputs.map((input, at) => {
     const own = values[at].filter((value) => !Number.isNaN(value));
     const { low, high } = axes[at];
-    const [min, max] =
-      own.length > 0 ? [Math.min(low, quantile(own, 0)), Math.max(high, quantile(own, 1))] : [low, high];
+    const [min, max] = own.length > 0 ? [Math.min(low, smallest(own)), Math.max(high, largest(own))] : [low, high];
     const hasLogarithm = input.kind === 'number' && (min > 0 || max < 0);
     if (logged.includes(at) && !hasLogarithm)
       throw new InputError(`--log names ${quoted(input.name)}. Only numbers of one sign have a logarithm.`);
     const isByDecades =
-      min > 0 && max > DECADES.factor * min && own.length > 4 && quantile(own, 0.5) < DECADES.median * quantile(own, 1);
+      min > 0 && max > DECADES.factor * min && own.length > 4 && quantile(own, 0.5) < DECADES.median * largest(own);
     return hasLogarithm && (isByDecades || logged.includes(at))
       ? { ...input, transform: logarithmOf({ min, max }) }
       : input;
   });
-  return new Space(bent, options);
+  return new Space(transformed, options);
 }
 
 /** A table of no rows. */

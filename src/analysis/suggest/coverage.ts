@@ -1,6 +1,6 @@
 /**
  * Where a run teaches the model most: where it removes most variance from the whole space (Cohn's criterion). Variance
- * counts for more near runs that their neighbours could not foretell, so runs gather at a local feature.
+ * counts for more near runs that their neighbours could not predict, so runs gather at a local feature.
  */
 import { argMax } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
@@ -19,18 +19,18 @@ const CANDIDATES = 500;
 /** No place counts for less than this share of the usual, since a feature may lie where no run has met it. */
 const LEAST_WEIGHT = 0.05;
 
-/** How surprising the runs around each place were, by Shepard's weights. The mean over the runs is about 1. */
-function surprisesAt(process: Process, places: readonly Float64Array[]): Float64Array {
-  const surprises = process.surprises();
+/** The leave-one-out errors of the runs around each place, by Shepard's weights. Their mean is about 1. */
+function localErrorsAt(process: Process, places: readonly Float64Array[]): Float64Array {
+  const leaveOneOutErrors = process.leaveOneOutErrors();
   const { steepness } = process.shape;
   return new Float64Array(places[0].length).map((_, point) => {
     let [total, weights] = [0, 0];
-    for (let run = 0; run < surprises.length; run++) {
+    for (let run = 0; run < leaveOneOutErrors.length; run++) {
       let squares = 1e-9;
       for (let at = 0; at < places.length; at++)
         squares += Math.min(1, steepness[at]) * (places[at][point] - process.centres[at][run]) ** 2;
       const weight = squares ** -(1 + Math.min(places.length, 20) / 2);
-      total += weight * surprises[run];
+      total += weight * leaveOneOutErrors[run];
       weights += weight;
     }
     return LEAST_WEIGHT + total / weights;
@@ -53,7 +53,7 @@ class Covariances {
     private readonly candidates: readonly Float64Array[],
     private readonly importance: number,
   ) {
-    this.weights = surprisesAt(process, references);
+    this.weights = localErrorsAt(process, references);
     const all = runs.open[0].length > 0 ? process.believing(runs.open, new Float64Array(runs.open[0].length)) : process;
     const explained = all.explained(candidates);
     this.explained = transpose(explained);

@@ -1,5 +1,5 @@
 /** Where a better run is likeliest: the expected improvement (Jones, Schonlau and Welch), over several plausible processes. */
-import { argMax, indices, largest, quantile } from '../../core/arrays.ts';
+import { argMax, indices, largest, quantile, smallest } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
 import type { Random } from '../../core/random.ts';
 import { scaled } from '../../linalg/vector.ts';
@@ -20,12 +20,12 @@ const KINDS = [
 /** Runs gather where it is good, so their mean flatters the rest. That lies this share of the way to the worst run. */
 const PESSIMISM = 0.7;
 /** Deviations count for this much. In full they spend runs in corners. */
-const BOLDNESS = 0.7;
+const EXPLORATION = 0.7;
 /** A smaller gain than this share of the results' spread is not worth a run. */
 const LEAST_GAIN = 5e-4;
 /** Processes whose log evidence is this far behind are dropped. */
-const OUTCLASSED = 4;
-const SAMPLE = { anywhere: 600, nearLeaders: 200, starts: 6 };
+const EVIDENCE_GAP = 4;
+const SAMPLE = { anywhere: 600, nearIncumbents: 200, starts: 6 };
 
 /** The logarithm of E max(z + Z, 0) for a standard normal Z. */
 export function logImprovement(z: number): number {
@@ -47,7 +47,7 @@ export function logImprovement(z: number): number {
 
 /** The results as they are, stretched near the best (for a wide bowl), and stretched near the worst (for a narrow well). */
 function viewsOf(values: Float64Array): { sign: number; target: KernelColumn }[] {
-  const [least, most] = [quantile(values, 0), quantile(values, 1)];
+  const [least, most] = [smallest(values), largest(values)];
   const offsets = values.map((value) => (value - least) / (most - least));
   const middle = quantile(offsets, 0.5);
   const warpAt = (shift: number) => ({
@@ -64,7 +64,7 @@ function viewsOf(values: Float64Array): { sign: number; target: KernelColumn }[]
   ];
 }
 
-interface Belief {
+interface Hypothesis {
   readonly process: Process;
   readonly logWeight: number;
   /** The least mean at any run, which noise cannot flatter, and how far a new run must lie below it. */
@@ -72,7 +72,7 @@ interface Belief {
   readonly margin: number;
 }
 
-async function beliefsIn(runs: Runs, results: Float64Array, monitor: Monitor): Promise<Belief[]> {
+async function hypothesesIn(runs: Runs, results: Float64Array, monitor: Monitor): Promise<Hypothesis[]> {
   const fits = [];
   for (const { sign, target } of viewsOf(results))
     for (const { profile, priors } of KINDS) {
@@ -81,32 +81,32 @@ async function beliefsIn(runs: Runs, results: Float64Array, monitor: Monitor): P
     }
   const top = Math.min(...fits.map(({ value }) => value));
   return fits
-    .filter(({ value }) => value <= top + OUTCLASSED)
+    .filter(({ value }) => value <= top + EVIDENCE_GAP)
     .map(({ problem, settings, sign, value }) => {
       const { shape, centres, noise, targets, variances } = Process.of(problem, settings);
       const values = scaled(targets[0], sign);
       const process = new Process(shape, centres, noise, [values], [PESSIMISM * largest(values)], variances);
-      const best = quantile(process.at(centres).means, 0);
+      const best = smallest(process.at(centres).means);
       return { process, best, margin: LEAST_GAIN * (quantile(values, 0.9) - best), logWeight: top - value || 0 };
     });
 }
 
 /** A planned run is taken to give what is expected of it (Ginsbourger's kriging believer), which spreads a batch. */
-function believing(belief: Belief, places: Float64Array[]): Belief {
-  const { means } = belief.process.at(places);
+function believing(hypothesis: Hypothesis, places: Float64Array[]): Hypothesis {
+  const { means } = hypothesis.process.at(places);
   return {
-    ...belief,
-    process: belief.process.believing(places, means),
-    best: Math.min(belief.best, quantile(means, 0)),
+    ...hypothesis,
+    process: hypothesis.process.believing(places, means),
+    best: Math.min(hypothesis.best, smallest(means)),
   };
 }
 
 /** The logarithm of the expected improvement. */
-function promiseAt(beliefs: readonly Belief[], places: Float64Array[]): Float64Array {
-  const each = beliefs.map(({ process, best, logWeight, margin }) => {
+function logExpectedImprovement(hypotheses: readonly Hypothesis[], places: Float64Array[]): Float64Array {
+  const each = hypotheses.map(({ process, best, logWeight, margin }) => {
     const { means, shares } = process.at(places);
     return means.map((mean, at) => {
-      const deviation = BOLDNESS * Math.sqrt(shares[at] * process.variances[0]);
+      const deviation = EXPLORATION * Math.sqrt(shares[at] * process.variances[0]);
       return logWeight + Math.log(deviation) + logImprovement((best - margin - mean) / deviation);
     });
   });
@@ -118,35 +118,41 @@ function promiseAt(beliefs: readonly Belief[], places: Float64Array[]): Float64A
   });
 }
 
-/** Less is better in `results`, and `leaders` are the best runs. Each call of the result gives one more run. */
+/** Less is better in `results`, and `incumbents` are the best runs. Each call of the result gives one more run. */
 export async function improving(
   runs: Runs,
   results: Float64Array,
-  leaders: readonly Point[],
+  incumbents: readonly Point[],
   random: Random,
   monitor: Monitor,
 ) {
   const { space } = runs;
-  let beliefs = await beliefsIn(runs, results, monitor);
-  if (runs.open[0].length > 0) beliefs = beliefs.map((belief) => believing(belief, runs.open));
+  let hypotheses = await hypothesesIn(runs, results, monitor);
+  if (runs.open[0].length > 0) hypotheses = hypotheses.map((hypothesis) => believing(hypothesis, runs.open));
   const score = (points: readonly Point[]) =>
-    Array.from(promiseAt(beliefs, runs.placesOf(points)), (promise) => Float64Array.of(-Math.asinh(promise)));
+    Array.from(logExpectedImprovement(hypotheses, runs.placesOf(points)), (improvement) =>
+      Float64Array.of(-Math.asinh(improvement)),
+    );
   return (): Point => {
-    const near = Array.from(indices(SAMPLE.nearLeaders), (at) => {
+    const near = Array.from(indices(SAMPLE.nearIncumbents), (at) => {
       const reach = random.logUniform(0.003, 0.3);
-      return space.snapped(leaders[at % leaders.length].map((share) => withinUnit(share + reach * random.normal())));
+      return space.snapped(
+        incumbents[at % incumbents.length].map((share) => withinUnit(share + reach * random.normal())),
+      );
     });
     const sample = [...space.sample(SAMPLE.anywhere, random), ...near];
     const ends = searchGlobally({ space, equalities: 0, precision: 1e-3, score }, sample, SAMPLE.starts).map(
       ({ point }) => point,
     );
     const point = ends[runs.areNew(ends).indexOf(true)] ?? bestNew(sample);
-    beliefs = beliefs.map((belief) => believing(belief, runs.placesOf([point])));
+    hypotheses = hypotheses.map((hypothesis) => believing(hypothesis, runs.placesOf([point])));
     return point;
   };
 
   function bestNew(sample: readonly Point[]): Point {
     const areNew = runs.areNew(sample);
-    return sample[argMax(promiseAt(beliefs, runs.placesOf(sample)).map((own, at) => (areNew[at] ? own : -Infinity)))];
+    return sample[
+      argMax(logExpectedImprovement(hypotheses, runs.placesOf(sample)).map((own, at) => (areNew[at] ? own : -Infinity)))
+    ];
   }
 }

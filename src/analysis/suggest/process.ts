@@ -92,7 +92,7 @@ export class Process {
   }
 
   /** For each centre, the mean square of its targets' errors when it is left out, each over its expected size. */
-  surprises(): Float64Array {
+  leaveOneOutErrors(): Float64Array {
     const { weights, variances } = this;
     return this.factor
       .inverseDiagonal()

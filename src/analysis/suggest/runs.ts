@@ -1,10 +1,9 @@
 /** The runs so far, in the space from which the next are chosen. */
+
 import { indices, joined } from '../../core/arrays.ts';
-import { functionOf, variable } from '../../core/formula.ts';
-import { RAW } from '../../data/encoding.ts';
 import { describeNumbers } from '../../data/learn-encoding.ts';
 import type { RawColumns } from '../../data/match.ts';
-import { transformed } from '../../data/transform.ts';
+import { functionsOf } from '../../data/transform.ts';
 import type { ProfileName } from '../../network/profiles.ts';
 import type { KernelColumn, KernelProblem } from '../../training/kernel/problem.ts';
 import type { Point, Space } from '../space.ts';
@@ -33,11 +32,9 @@ export class Runs {
       const input = space.inputs[at];
       if (input.kind === 'category') return (index) => (Number.isNaN(index) ? -1 : index);
       const { transform, fill } = input;
-      const bent = transform
-        ? functionOf(transformed(transform, variable(RAW), ranges[at]), RAW)
-        : (own: number) => own;
-      const [start, end] = [bent(ranges[at].min), bent(ranges[at].max)];
-      return (value) => SPREAD * ((bent(Number.isNaN(value) ? fill : value) - start) / (end - start) - 0.5);
+      const { forward } = functionsOf(transform, ranges[at]);
+      const [start, end] = [forward(ranges[at].min), forward(ranges[at].max)];
+      return (value) => SPREAD * ((forward(Number.isNaN(value) ? fill : value) - start) / (end - start) - 0.5);
     });
     [this.done, this.open] = [this.placed(done), this.placed(open)];
   }

@@ -60,8 +60,8 @@ async function chooserOf(start: Start, aim: { at: number; sign: number } | undef
   let choose: Chooser | undefined;
   if (aim) {
     const values = valuesIn(examples);
-    const leaders = space.pointsAt(examples.inputs.map((own) => pick(own, orderOf(values).subarray(0, 3))));
-    if (varies(values)) choose = await improving(runs, values, leaders, random, monitor);
+    const incumbents = space.pointsAt(examples.inputs.map((own) => pick(own, orderOf(values).subarray(0, 3))));
+    if (varies(values)) choose = await improving(runs, values, incumbents, random, monitor);
   } else {
     const data = encode(encoding, examples);
     const targets = Array.from(indices(data.outputs), (j) => withTarget(data, j).y).filter(varies);

@@ -2,8 +2,7 @@
 import { derivative } from '../../core/derivative.ts';
 import { div, mul, sub, variable } from '../../core/formula.ts';
 import { kernelFactor, type ProfileName, profiles, scaledDistance } from '../../network/profiles.ts';
-import { loadAddress } from '../../wasm/addresses.ts';
-import { bitAnd, hold, interleaved, type Kernel, kernel, loop, plus, times } from '../../wasm/code.ts';
+import { bitAnd, hold, interleaved, type Kernel, kernel, loadInt, loop, plus, times } from '../../wasm/code.ts';
 import { emitter } from '../../wasm/formulas.ts';
 import { VECTOR_BYTES, f64 as v } from '../../wasm/lanes.ts';
 import { programs } from '../../wasm/program.ts';
@@ -27,9 +26,9 @@ export const unitsKernel = (profile: ProfileName): Kernel =>
         const from = hold(bitAnd(times(own, skew), -STEP));
         loop(from, bytes, VECTOR_BYTES, (at) => v.store(line, at, v.constant(1)));
         loop(records, end, RECORD_CELLS * v.bytes, (record) => {
-          const others = hold(loadAddress(record, 4));
+          const others = hold(loadInt(record, 4));
           const fixed = {
-            a: hold(v.loadSplat(loadAddress(record), own)),
+            a: hold(v.loadSplat(loadInt(record), own)),
             steepness: hold(v.loadSplat(record, v.bytes)),
             share: hold(v.loadSplat(record, 2 * v.bytes)),
           };
@@ -60,7 +59,7 @@ const slopesKernel = (profile: ProfileName): Kernel =>
       const fall = profiles[profile](variable('distance'));
       const scale = div(variable('unit'), kernelFactor(fall, share));
       const slopes = [mul(scale, sub(fall, 1)), mul(scale, mul(share, derivative(fall, 'distance')))];
-      const [values, bytes] = [hold(loadAddress(record)), hold(times(rows, v.bytes))];
+      const [values, bytes] = [hold(loadInt(record)), hold(times(rows, v.bytes))];
       const [steep, ownShare] = [1, 2].map((cell) => hold(v.loadSplat(record, cell * v.bytes)));
       const lines = [work, hold(plus(work, step))];
       const starts = Array.from({ length: SLOPE_VECTORS }, (_, vector) => hold(plus(vectors, times(step, vector))));

@@ -1,8 +1,7 @@
 /** Kernel and polynomial units, laid out for a block of rows or for one. */
 import { largest, roundUp } from '../../core/arrays.ts';
 import type { KernelStage, ProductStage } from '../../network/stages.ts';
-import { loadAddress } from '../../wasm/addresses.ts';
-import { advance, hold, type Kernel, kernel, loop, plus } from '../../wasm/code.ts';
+import { advance, hold, type Kernel, kernel, loadInt, loop, plus } from '../../wasm/code.ts';
 import { VECTOR_BYTES, f64 as v } from '../../wasm/lanes.ts';
 import { programs } from '../../wasm/program.ts';
 import { POINTS_AT_ONCE, RECORD_CELLS } from '../kernel/kernels.ts';
@@ -52,9 +51,7 @@ export const productKernel = (): Kernel =>
       loop(at, end, termBytes, (term) => {
         loop(0, bytes, VECTOR_BYTES, (lane) => {
           const product = hold(v.constant(1));
-          loop(term, plus(term, termBytes), 4, (factor) =>
-            product.set(v.mul(product, v.load(loadAddress(factor), lane))),
-          );
+          loop(term, plus(term, termBytes), 4, (factor) => product.set(v.mul(product, v.load(loadInt(factor), lane))));
           v.store(outputs, lane, product);
         });
         advance(outputs, strip);

@@ -1,8 +1,7 @@
 /** Feature formulas as code. Those that differ only in their constants share it, so its size does not grow with the columns. */
 import { type Formula, variable } from '../../core/formula.ts';
 import { type Mapping, RAW } from '../../data/encoding.ts';
-import { loadAddress } from '../../wasm/addresses.ts';
-import { hold, type Int, kernel, loop, type Value } from '../../wasm/code.ts';
+import { hold, type Int, kernel, loadInt, loop, type Value } from '../../wasm/code.ts';
 import { emitter } from '../../wasm/formulas.ts';
 import { VECTOR_BYTES, f64 as v } from '../../wasm/lanes.ts';
 import { programs } from '../../wasm/program.ts';
@@ -60,7 +59,7 @@ export function eachFeature(
   loop(at, end, (1 + count) * v.bytes, (record) => {
     const constants = Array.from({ length: count }, (_, i) => [i, hold(v.loadSplat(record, (1 + i) * v.bytes))]);
     const compute = (raw: Value) => emitter(v, { ...Object.fromEntries(constants), [RAW]: raw })(formula);
-    body(hold(loadAddress(record)), hold(loadAddress(record, 4)), compute);
+    body(hold(loadInt(record)), hold(loadInt(record, 4)), compute);
   });
 }
 

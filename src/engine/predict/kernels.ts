@@ -1,8 +1,7 @@
 /** Kernels over a block of rows, which holds one strip for each value, with a row in each lane. */
 import { variable } from '../../core/formula.ts';
 import { type ActivationName, activations } from '../../network/activations.ts';
-import { loadAddress } from '../../wasm/addresses.ts';
-import { advance, doWhile, hold, type Kernel, kernel, less, loop, plus, type Value } from '../../wasm/code.ts';
+import { advance, doWhile, hold, type Kernel, kernel, less, loadInt, loop, plus, type Value } from '../../wasm/code.ts';
 import { emitter } from '../../wasm/formulas.ts';
 import { VECTOR_BYTES, f64 as v } from '../../wasm/lanes.ts';
 import { programs } from '../../wasm/program.ts';
@@ -30,7 +29,7 @@ function unitKernel(taking: Taking): Kernel {
   function tile(record: Value, end: Value, from: Value, to: Value): void {
     const sums = times(units, () => times(vectors, () => hold(v.constant(taking === 'largest' ? -Infinity : 0))));
     loop(plus(record, entryBytes), end, entryBytes, (entry) => {
-      const source = hold(plus(from, loadAddress(entry)));
+      const source = hold(plus(from, loadInt(entry)));
       const values = times(vectors, (vector) => v.load(source, vector * VECTOR_BYTES));
       const shared = units > 1 ? values.map(hold) : values;
       sums.forEach((own, unit) => {
@@ -39,7 +38,7 @@ function unitKernel(taking: Taking): Kernel {
           sum.set(taking === 'largest' ? v.max(sum, shared[i]) : v.mulAdd(weight, shared[i], sum));
       });
     });
-    const target = hold(plus(to, loadAddress(record, 4)));
+    const target = hold(plus(to, loadInt(record, 4)));
     sums.forEach((own, unit) => {
       const bias = hold(v.loadSplat(record, (1 + unit) * v.bytes));
       for (const [i, sum] of own.entries()) v.store(target, unit * strip + i * VECTOR_BYTES, v.add(sum, bias));
@@ -50,10 +49,10 @@ function unitKernel(taking: Taking): Kernel {
     { pixels: 'i32', pixelsEnd: 'i32', records: 'i32', recordsEnd: 'i32', bytes: 'i32' },
     ({ pixels, pixelsEnd, records, recordsEnd, bytes }) =>
       loop(pixels, pixelsEnd, 8, (pixel) => {
-        const [from, to, record] = [hold(loadAddress(pixel)), hold(loadAddress(pixel, 4)), hold(records)];
+        const [from, to, record] = [hold(loadInt(pixel)), hold(loadInt(pixel, 4)), hold(records)];
         doWhile(
           () => {
-            const end = hold(plus(plus(record, entryBytes), loadAddress(record)));
+            const end = hold(plus(plus(record, entryBytes), loadInt(record)));
             loop(0, bytes, vectors * VECTOR_BYTES, (lane) =>
               tile(record, end, hold(plus(from, lane)), hold(plus(to, lane))),
             );

@@ -6,7 +6,7 @@ import { isFixed, rounderOf, widthOf } from './arithmetic.ts';
 import { type Form, outputsOf, type Points, type Task, usageAt } from './form.ts';
 import { lineOf, scatterOf } from './sampling.ts';
 
-export interface Verdict {
+export interface CheckResult {
   /** The largest difference from the model, and the largest as a share of the model's value. */
   readonly worst: number;
   readonly worstShare: number;
@@ -19,7 +19,7 @@ export interface Verdict {
 
 export interface Passed {
   readonly form: Form;
-  readonly verdict: Verdict;
+  readonly result: CheckResult;
 }
 
 const MOST_PROVEN = 2 ** 24;
@@ -29,7 +29,7 @@ const MOST_FAILURES = 50;
 /** Climbers start at the worst points of a sample, and each tries a few neighbours at every stride. */
 const SEARCH = { sample: 2 ** 15, climbers: 100, neighbours: 6, strides: 14 };
 
-/** Gathers a verdict from sets of points. */
+/** Gathers the result from sets of points. */
 function inspector({ allowed }: Task, form: Form) {
   const failures: number[][] = [];
   let [worst, worstShare, count] = [0, 0, 0];
@@ -52,7 +52,7 @@ function inspector({ allowed }: Task, form: Form) {
       return usage;
     },
 
-    verdict: (isProven: boolean): Verdict => ({
+    result: (isProven: boolean): CheckResult => ({
       worst,
       worstShare,
       points: count,
@@ -62,11 +62,11 @@ function inspector({ allowed }: Task, form: Form) {
   };
 }
 
-export function searchWorst(task: Task, form: Form, seed = 1): Verdict {
-  const [{ inputs, type }, { inspect, verdict }, random] = [task, inspector(task, form), new Random(seed)];
+export function searchWorst(task: Task, form: Form, seed = 1): CheckResult {
+  const [{ inputs, type }, { inspect, result }, random] = [task, inspector(task, form), new Random(seed)];
   if (inputs.length === 0) {
     inspect([]);
-    return verdict(true);
+    return result(true);
   }
   const [round, { sample, climbers, neighbours, strides }] = [rounderOf(type), SEARCH];
   let points = inputs.length === 1 ? [lineOf(task, sample)] : scatterOf(task, sample, seed);
@@ -90,16 +90,16 @@ export function searchWorst(task: Task, form: Form, seed = 1): Verdict {
       ),
     );
   }
-  return verdict(false);
+  return result(false);
 }
 
 /** A search, and then, if that passes and the inputs are few enough, a trial of every one. */
-export function check(task: Task, form: Form): Verdict {
+export function check(task: Task, form: Form): CheckResult {
   const sizes = task.inputs.map((axis) => widthOf(axis) + 1);
   const total = sizes.reduce((product, size) => product * size, 1);
   const searched = searchWorst(task, form, 2);
   if (searched.failures || !isFixed(task.type) || total > MOST_PROVEN) return searched;
-  const { inspect, verdict } = inspector(task, form);
+  const { inspect, result } = inspector(task, form);
   for (let first = 0; first < total; first += CHUNK) {
     let period = total;
     inspect(
@@ -111,5 +111,5 @@ export function check(task: Task, form: Form): Verdict {
       }),
     );
   }
-  return verdict(true);
+  return result(true);
 }

@@ -1,6 +1,6 @@
 /** A model as the cheapest C within a tolerance, for a small chip. docs/firmware.md explains it. */
 
-import { largest } from '../../core/arrays.ts';
+import { largest, smallest } from '../../core/arrays.ts';
 import { counted, listed } from '../../core/words.ts';
 import type { NumberTarget } from '../../data/encoding.ts';
 import type { ModelData } from '../../model/model.ts';
@@ -11,7 +11,7 @@ import { gapValue, namesOf, rangesOf } from '../columns.ts';
 import { headerOf } from '../header.ts';
 import type { Written } from '../language.ts';
 import type { Case } from '../rounding.ts';
-import { promiseOf } from '../tolerance.ts';
+import { toleranceOf } from '../tolerance.ts';
 import { isFixed, rounderOf, widthOf } from './arithmetic.ts';
 import { formFor } from './cheapest.ts';
 import { aroundModel, withinMargin } from './corridor.ts';
@@ -56,7 +56,7 @@ function bounded(
   scale: number,
 ): Form {
   const { low, high } = task.allowed(scatterOf(task, 4000, 0));
-  const [least, most] = [-largest(low.map((value) => -value)), largest(high)];
+  const [least, most] = [smallest(low), largest(high)];
   const inward = (value: number, side: number) => {
     const near = rounderOf(task.type)(value);
     return side * (near - value) >= 0
@@ -115,17 +115,17 @@ export async function compile(
   targets: readonly NumberTarget[],
   { name, type, tolerance, scale, test, notes: first }: Request,
 ): Promise<(Written & { compiled: Compiled; notes: string[] }) | string> {
-  const [{ encoding, margin }, { tolerance: promised = 0, relative }] = [model, promiseOf(model)];
+  const [{ encoding, margin }, { tolerance: fitTolerance = 0, relative }] = [model, toleranceOf(model)];
   const obstacle = obstacleOf(model, targets.length, type);
   if (obstacle) return obstacle;
   const isLoose = tolerance === undefined;
-  const around = aroundModel(model, tolerance ?? promised);
+  const around = aroundModel(model, tolerance ?? fitTolerance);
   const unscaled = {
     encoding,
     targets,
     type,
     isLoose,
-    corridors: isLoose && margin ? withinMargin(model, margin, promised) : around,
+    corridors: isLoose && margin ? withinMargin(model, margin, fitTolerance) : around,
   };
   const { notes: onScales, ...scales } = isFixed(type)
     ? scalesOf(unscaled, around, scale)
@@ -139,9 +139,9 @@ export async function compile(
       const task = taskOf(setting, j, row);
       const found = task.inputs.every((axis) => widthOf(axis) > 0 && widthOf(axis) < Infinity) && (await formFor(task));
       if (!found) return `no pieces, small network or table came within the tolerance of ${listed([target.name])}`;
-      const [{ worst, worstShare }, own] = [found.verdict, scales.outputs[j]];
+      const [{ worst, worstShare }, own] = [found.result, scales.outputs[j]];
       // Code that is all but exact would ask for a table without end.
-      const error = Math.max((tolerance ?? promised) / 2, relative ? worstShare : worst / own);
+      const error = Math.max((tolerance ?? fitTolerance) / 2, relative ? worstShare : worst / own);
       const plain = taskOf({ ...setting, corridors: aroundModel(model, error), isLoose: false }, j, row);
       const table = planTable({ ...plain, wanted: plain.allowed });
       variant.push({ ...found, task, table, form: bounded(task, found.form, target, own) });

@@ -2,7 +2,7 @@
 
 import type { Bounds } from '../../auto/goals/bounds.ts';
 import { type Attempt, Distiller } from '../../auto/goals/smallest.ts';
-import { joined, largest, quantile } from '../../core/arrays.ts';
+import { joined, largest, quantile, smallest } from '../../core/arrays.ts';
 import { Monitor } from '../../core/monitor.ts';
 import { Random } from '../../core/random.ts';
 import type { Encoding } from '../../data/encoding.ts';
@@ -10,11 +10,11 @@ import { describeNumbers } from '../../data/learn-encoding.ts';
 import type { Member } from '../../network/network.ts';
 import { type Unit, unitsOf } from '../../network/units.ts';
 import { isFixed } from './arithmetic.ts';
-import { type Passed, searchWorst } from './check.ts';
+import type { Passed, searchWorst } from './check.ts';
 import { type Axis, addCosts, type Form, outputsOf, type Points, priceOf, type Task, usageAt } from './form.ts';
 import { INPUT_BITS, networkForms } from './network-code.ts';
 import { along, scatterOf } from './sampling.ts';
-import { clamped, isBent, piecesStage, reciprocalStage, shareOf, staged, straightStage } from './stages.ts';
+import { clamped, isNonlinear, piecesStage, reciprocalStage, shareOf, staged, straightStage } from './stages.ts';
 
 const POINTS = 12_000;
 /** The shares of the room that the stages before a network may take together, and the one after it. */
@@ -25,15 +25,15 @@ const FOR_INTEGERS = 0.15;
 const USED = 0.95;
 const MOST_ROUNDS = 4;
 /** A target's transform is worth its pieces if it strays from a line by this share of its range. */
-const STRONG_BEND = 0.2;
+const STRONGLY_NONLINEAR = 0.2;
 /** About what a weight adds to the price of a network. */
 const WEIGHT_PRICE = 13;
 
 /** Large weights cancel, and would magnify the rounding. */
 const WEIGHT_LENGTH = { fixed: 30, floating: 150 };
 
-/** What a network's output stands for. */
-interface Reading {
+/** The stage after a network, which undoes the target's transform. */
+interface OutputStage {
   readonly stage: Form;
   /** The values that the stage takes. */
   readonly range: Axis;
@@ -41,7 +41,7 @@ interface Reading {
 }
 
 /** The share of its range by which an input's transform may be off, to take no more than the whole room at most points. */
-function leewayOf(task: Task, points: Points, i: number): number {
+function allowedErrorOf(task: Task, points: Points, i: number): number {
   const [axis, step] = [task.inputs[i], 1e-3];
   const [share, corridor] = [shareOf(axis), task.wanted(points)];
   const moved = points[i].map((value) => along(axis, share(value) + (share(value) < 0.5 ? step : -step), true));
@@ -49,11 +49,11 @@ function leewayOf(task: Task, points: Points, i: number): number {
   return Math.min(0.05, step / quantile(usage, 0.95));
 }
 
-function bentStage(task: Task, points: Points, i: number): Form | undefined {
+function transformStage(task: Task, points: Points, i: number): Form | undefined {
   const axis = task.inputs[i];
-  if (!isBent(axis)) return straightStage(task, axis);
+  if (!isNonlinear(axis)) return straightStage(task, axis);
   const [share, one] = [shareOf(axis), isFixed(task.type) ? 2 ** INPUT_BITS : 1];
-  const room = () => (FOR_STAGES * leewayOf(task, points, i)) / task.inputs.length;
+  const room = () => (FOR_STAGES * allowedErrorOf(task, points, i)) / task.inputs.length;
   // It keeps clear of 0 and 1, between which a network's bounds on its sums hold.
   const inPieces = (own: number) =>
     piecesStage(
@@ -65,10 +65,10 @@ function bentStage(task: Task, points: Points, i: number): Form | undefined {
   return reciprocalStage(task, axis) ?? inPieces(room());
 }
 
-function readingOf(task: Task, points: Points): Reading | undefined {
+function outputStageOf(task: Task, points: Points): OutputStage | undefined {
   const [{ low, high, centre }, { warp }] = [task.wanted(points), task.output];
-  const axis = { min: -largest(low.map((value) => -value)), max: largest(high), warp };
-  if (!warp || !isBent(axis, STRONG_BEND)) return undefined;
+  const axis = { min: smallest(low), max: largest(high), warp };
+  if (!warp || !isNonlinear(axis, STRONGLY_NONLINEAR)) return undefined;
   const [share, one] = [shareOf(axis), isFixed(task.type) ? 2 ** INPUT_BITS : 1];
   // The room may be a share of the value, so it is looked up among points of like value.
   const [bands, bandOf] = [
@@ -85,14 +85,14 @@ function readingOf(task: Task, points: Points): Reading | undefined {
   return stage && { stage, range, of: (target) => one * share(target) };
 }
 
-function boundsOf(task: Task, points: Points, used: number, stages: readonly Form[], reading?: Reading): Bounds {
+function boundsOf(task: Task, points: Points, used: number, stages: readonly Form[], after?: OutputStage): Bounds {
   const [corridor, unit] = [task.wanted(points), isFixed(task.type) ? 2 ** -INPUT_BITS : 1];
-  const share = used * (reading ? 1 - FOR_STAGES : 1) * (isFixed(task.type) ? 1 - FOR_INTEGERS : 1);
+  const share = used * (after ? 1 - FOR_STAGES : 1) * (isFixed(task.type) ? 1 - FOR_INTEGERS : 1);
   const rounding = isFixed(task.type) ? 0.5 : 0;
   const [low, high] = [
     corridor.low.map((value) => value + rounding),
     corridor.high.map((value) => value - rounding),
-  ].map((edge) => edge.map(reading?.of ?? ((value) => value)));
+  ].map((edge) => edge.map(after?.of ?? ((value) => value)));
   const inputs = stages.map((stage, i) => outputsOf(stage, [points[i]]).map((value) => value * unit));
   return {
     examples: { rows: low.length, inputs, targets: [low.map((value, at) => (value + high[at]) / 2)] },
@@ -123,9 +123,9 @@ async function networkOn(
   task: Task,
   given: Points,
   stages: readonly Form[],
-  reading: Reading | undefined,
+  after: OutputStage | undefined,
   price: number,
-  judge: typeof searchWorst,
+  verify: typeof searchWorst,
 ) {
   const activation = isFixed(task.type) ? 'triweight' : 'cauchy';
   const plan = {
@@ -135,15 +135,15 @@ async function networkOn(
     weightLength: isFixed(task.type) ? WEIGHT_LENGTH.fixed : WEIGHT_LENGTH.floating,
     activations: [activation, activation, activation],
   } as const;
-  const first = boundsOf(task, given, USED, stages, reading);
-  const beside = priceOf({ cost: addCosts([...stages, ...(reading ? [reading.stage] : [])].map(({ cost }) => cost)) });
+  const first = boundsOf(task, given, USED, stages, after);
+  const beside = priceOf({ cost: addCosts([...stages, ...(after ? [after.stage] : [])].map(({ cost }) => cost)) });
   let points = given;
   let member: Member | undefined;
   for (let round = 0; round < MOST_ROUNDS && first.room.every((room) => room > 0); round++) {
     const distiller = new Distiller(
       plan,
       encodingOf(first),
-      boundsOf(task, points, USED ** (1 + round ** 2), stages, reading),
+      boundsOf(task, points, USED ** (1 + round ** 2), stages, after),
     );
     const mended: Attempt | undefined = member && (await distiller.levelled(member));
     member =
@@ -151,28 +151,28 @@ async function networkOn(
     if (!member) return undefined;
     let failures: Points = [];
     for (const network of networkForms(task.type, unscaled(first, member))) {
-      const inner = reading ? clamped(task, network, stages.length, reading.range) : network;
-      const form = staged(task, stages, inner, reading?.stage);
-      const verdict = judge(task, form);
+      const inner = after ? clamped(task, network, stages.length, after.range) : network;
+      const form = staged(task, stages, inner, after?.stage);
+      const result = verify(task, form);
 
-      if (!verdict.failures) return { form, verdict };
-      failures = verdict.failures;
+      if (!result.failures) return { form, result };
+      failures = result.failures;
     }
     points = points.map((values, i) => joined([values, failures[i] ?? []]));
   }
   return undefined;
 }
 
-/** The cheapest network that passes `judge`, with the learnt transforms or without. It need not beat `price`. */
-export async function networkFor(task: Task, price: number, judge = searchWorst) {
+/** The cheapest network that passes `verify`, with the learnt transforms or without. It need not beat `price`. */
+export async function networkFor(task: Task, price: number, verify: typeof searchWorst) {
   const points = scatterOf(task, POINTS, 0);
   const few = points.map((values) => values.subarray(0, POINTS / 6));
   const straight = task.inputs.map((axis) => straightStage(task, axis));
-  const bent = straight.map((own, i) => bentStage(task, few, i) ?? own);
-  const [reading, isWarped] = [readingOf(task, points), bent.some(({ description }) => description)];
+  const warped = straight.map((own, i) => transformStage(task, few, i) ?? own);
+  const [after, isWarped] = [outputStageOf(task, points), warped.some(({ description }) => description)];
   const ways = [
-    ...(reading ? [{ stages: bent, reading }] : []),
-    ...(isWarped ? [{ stages: bent }] : []),
+    ...(after ? [{ stages: warped, after }] : []),
+    ...(isWarped ? [{ stages: warped }] : []),
     { stages: straight },
   ];
   let best: Passed | undefined;
@@ -181,9 +181,9 @@ export async function networkFor(task: Task, price: number, judge = searchWorst)
       task,
       points,
       way.stages,
-      'reading' in way ? way.reading : undefined,
+      'after' in way ? way.after : undefined,
       Math.min(price, priceOf(best?.form)),
-      judge,
+      verify,
     );
     if (priceOf(found?.form) < priceOf(best?.form)) best = found;
   }

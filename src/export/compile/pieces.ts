@@ -1,6 +1,6 @@
 /** A curve as pieces of polynomial. Each starts where the last one ended, and reaches as far as it can. */
 
-import { joined } from '../../core/arrays.ts';
+import { joined, levelsOf } from '../../core/arrays.ts';
 import { bytesOf, isFixed, largestSize } from './arithmetic.ts';
 import { type Passed, searchWorst } from './check.ts';
 import { type Corridor, type Form, priceOf, type Task } from './form.ts';
@@ -144,8 +144,8 @@ function cover(curve: Curve, format: Format, degree: number, most: number): Piec
   return pieces;
 }
 
-/** The cheapest pieces that pass `judge`. */
-export function piecesFor(task: Task, judge = searchWorst): Passed | undefined {
+/** The cheapest pieces that pass `verify`. */
+export function piecesFor(task: Task, verify = searchWorst): Passed | undefined {
   const { type } = task;
   let x = lineOf(task, SAMPLES);
   let curve = curveOf(task, x, USED);
@@ -163,10 +163,10 @@ export function piecesFor(task: Task, judge = searchWorst): Passed | undefined {
     });
     const form = found.at(-1);
     if (!form) return undefined;
-    const verdict = judge(task, form);
+    const result = verify(task, form);
 
-    if (!verdict.failures) return { form, verdict };
-    x = Float64Array.from(new Set(joined([x, verdict.failures[0]]))).sort();
+    if (!result.failures) return { form, result };
+    x = levelsOf(joined([x, result.failures[0]]));
     [curve, ways] = [curveOf(task, x, USED ** (1 + round ** 2)), worked.toReversed()];
   }
   return undefined;

@@ -68,10 +68,10 @@ export function compiledOf(setting: Setting, parts: Parts, relative: boolean): C
       parts.map((own) => own.map(({ form }) => form.cost)),
     ),
     worstError: byTarget((own, j) =>
-      largest(own.map(({ verdict }) => (relative ? verdict.worstShare : verdict.worst / scales.outputs[j]))),
+      largest(own.map(({ result }) => (relative ? result.worstShare : result.worst / scales.outputs[j]))),
     ),
-    proven: all.every(({ verdict }) => verdict.isProven),
-    points: sum(parts.map(([{ verdict }]) => verdict.points)),
+    proven: all.every(({ result }) => result.isProven),
+    points: sum(parts.map(([{ result }]) => result.points)),
     scales: isFixed(type) ? Object.fromEntries(named) : undefined,
     table: {
       entries: sum(all.map(({ table }) => table.entries)),

@@ -3,7 +3,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { ModelData } from '../../model/model.ts';
 import type { ExportOptions } from '../export.ts';
-import { missedTolerance, promiseOf, sized } from '../tolerance.ts';
+import { missedTolerance, sized, toleranceOf } from '../tolerance.ts';
 
 type Asked = Omit<ExportOptions, 'to'> & { readonly name: string; readonly test: boolean };
 
@@ -24,10 +24,10 @@ export async function compiledIfAsked(model: ModelData, asked: Asked) {
   const isWanted = tolerance === undefined ? model.margin && !derivatives : tolerance > 0;
   if (!isWanted || output.task === 'classify') return { notes: warnings };
 
-  const { tolerance: promised = 0, relative } = promiseOf(model);
+  const { tolerance: fitTolerance = 0, relative } = toleranceOf(model);
   const promise =
     tolerance === undefined
-      ? `The code keeps the fit's tolerance of ${sized(promised, relative)}.`
+      ? `The code keeps the fit's tolerance of ${sized(fitTolerance, relative)}.`
       : `The code is within ${sized(tolerance, relative)} of the model, and that adds to the model's own error.`;
   const { compile } = await import('./compile.ts');
   const type = precision === 'fixed' ? 'int32_t' : precision;

@@ -1,6 +1,6 @@
 /** What stands before and after a network in place of the learnt transforms, which would need a maths library. */
 
-import { argMax, indices } from '../../core/arrays.ts';
+import { argMin, indices } from '../../core/arrays.ts';
 import { numberOf } from '../c/syntax.ts';
 import {
   isFixed,
@@ -30,12 +30,12 @@ export function shareOf({ min, max, warp }: Axis): (value: number) => number {
   return (value) => (forward(value) - first) / (last - first);
 }
 
-function strayOf(axis: Axis, curve: (value: number) => number): number {
+function deviationOf(axis: Axis, curve: (value: number) => number): number {
   const [wanted, own] = [shareOf(axis), shareOf({ ...axis, warp: { forward: curve, inverse: curve } })];
   return largestSize(Array.from(indices(33), (step) => along(axis, step / 32, true)).map((x) => own(x) - wanted(x)));
 }
 
-export const isBent = (axis: Axis, least = ALIKE.line): boolean => strayOf(axis, (value) => value) > least;
+export const isNonlinear = (axis: Axis, least = ALIKE.line): boolean => deviationOf(axis, (value) => value) > least;
 
 /** An input as it stands. An integer is stretched to a fixed range. */
 export function straightStage({ type }: Task, axis: Axis): Form {
@@ -56,9 +56,9 @@ export function reciprocalStage({ type }: Task, axis: Axis): Form | undefined {
   const [round, number] = [rounderOf(type), numberOf(type)];
   const gaps = Array.from(indices(50), (step) => widthOf(axis) * 2 ** (3 - step / 4));
   const poles = gaps.flatMap((gap) => [axis.min - gap, axis.max + gap]).map(round);
-  const strays = poles.map((pole) => strayOf(axis, (value) => 1 / (value - pole)) || Infinity);
-  const pole = poles[argMax(strays.map((stray) => -stray))];
-  if (isFixed(type) || Math.min(...strays) > ALIKE.reciprocal) return undefined;
+  const deviations = poles.map((pole) => deviationOf(axis, (value) => 1 / (value - pole)) || Infinity);
+  const pole = poles[argMin(deviations)];
+  if (isFixed(type) || Math.min(...deviations) > ALIKE.reciprocal) return undefined;
   return {
     description: 'reciprocals',
     cost: { data: 4, code: 12, operations: 2 },

@@ -1,6 +1,6 @@
 /** An evenly spaced table with multilinear interpolation. It is a form of its own, and the yardstick for the others. */
 
-import { argMax, largest } from '../../core/arrays.ts';
+import { argMax, largest, smallest } from '../../core/arrays.ts';
 import { addScaled } from '../../linalg/vector.ts';
 import { constantArray, numberOf, wholeType } from '../c/syntax.ts';
 import {
@@ -39,7 +39,7 @@ export interface TablePlan {
 const entriesOf = (cells: readonly number[]) => cells.reduce((product, own) => product * (own + 1), 1);
 
 /** The table's size, from the errors at the middles of its cells. It is not built, since it may be vast. It grows no further than `mostEntries`. */
-export function planTable(task: Task, caution = 1, mostEntries = Infinity): TablePlan {
+export function planTable(task: Task, safetyFactor = 1, mostEntries = Infinity): TablePlan {
   const { inputs, wanted, type } = task;
   const probes = scatterOf(task, PROBES, 0);
   const cells = inputs.map(() => 2);
@@ -61,7 +61,7 @@ export function planTable(task: Task, caution = 1, mostEntries = Infinity): Tabl
   for (const i of inputs.keys()) measure(i);
   for (;;) {
     const total = usages.reduce((all, own) => addScaled(all, 1, own), new Float64Array(usages[0]?.length ?? 1));
-    const excess = (caution * largestSize(total)) / INTERPOLATION;
+    const excess = (safetyFactor * largestSize(total)) / INTERPOLATION;
     const i = argMax(usages.map(largestSize));
     if (!(excess > 1) || cells[i] >= MOST_CELLS || entriesOf(cells) > mostEntries) break;
     // The error falls as the square of the cells.
@@ -69,12 +69,14 @@ export function planTable(task: Task, caution = 1, mostEntries = Infinity): Tabl
     measure(i);
   }
   const { low, high, centre } = wanted(probes);
-  const room = -largest(centre.map((value, point) => -Math.min(value - low[point], high[point] - value)));
+  const room = smallest(centre.map((value, point) => Math.min(value - low[point], high[point] - value)));
   const step =
     2 **
-    Math.floor(Math.log2((2 * (1 - INTERPOLATION) * room) / caution / (isFixed(type) ? 1 + 2 * inputs.length : 1)));
+    Math.floor(
+      Math.log2((2 * (1 - INTERPOLATION) * room) / safetyFactor / (isFixed(type) ? 1 + 2 * inputs.length : 1)),
+    );
   const entries = entriesOf(cells);
-  const half = (largest(centre) + largest(centre.map((value) => -value))) / 2 / step;
+  const half = (largest(centre) - smallest(centre)) / 2 / step;
   const blends = 2 ** inputs.length - 1;
   const cost = {
     data: entries * bytesOf(wholeType([half])),
@@ -102,7 +104,7 @@ export function tableForm(task: Task, { cells, entries, step, cost }: TablePlan)
     new Float64Array(entries).map((_, entry) => min + (levelOf(entry, i) * 2 ** locators[i].bits) / locators[i].gain),
   );
   const { centre } = allowed(nodes);
-  const base = round((largest(centre) - largest(centre.map((value) => -value))) / 2);
+  const base = round((largest(centre) + smallest(centre)) / 2);
   const values = centre.map((value) => Math.round((value - base) / step));
   for (const [i, direction] of task.directions.entries())
     for (let entry = 0; entry < entries; entry++)

@@ -1,8 +1,7 @@
 /** A model as tasks for the compiler: one for each target and each combination of categories. */
 
-import { functionOf, variable } from '../../core/formula.ts';
-import { type Encoding, featuresOf, type NumberInput, type NumberTarget, RAW } from '../../data/encoding.ts';
-import { restored, transformed } from '../../data/transform.ts';
+import { type Encoding, featuresOf, type NumberInput, type NumberTarget } from '../../data/encoding.ts';
+import { functionsOf } from '../../data/transform.ts';
 import { addScaled, scaled } from '../../linalg/vector.ts';
 import type { NumberType } from '../c/syntax.ts';
 import { isFixed, rounderOf } from './arithmetic.ts';
@@ -55,9 +54,7 @@ export function axisOf(column: NumberInput | NumberTarget, scale: number, type: 
   const [round, { transform }] = [rounderOf(type), column];
   const range = { min: round(column.min * scale), max: round(column.max * scale) };
   if (!transform) return range;
-  const [forward, inverse] = [transformed, restored].map((way) =>
-    functionOf(way(transform, variable(RAW), column), RAW),
-  );
+  const { forward, inverse } = functionsOf(transform, column);
   return { ...range, warp: { forward: (value) => forward(value / scale), inverse: (value) => scale * inverse(value) } };
 }
 

@@ -1,4 +1,5 @@
 /** Tells which of the rows above the data names the columns. */
+import { isStrictlyOrdered } from '../../core/arrays.ts';
 import { listedNames, namesWithin, withoutSpareNames } from './names.ts';
 import { filledCount, type GridRow, hasNoNumber, isBlank, type Profile, textOf, usedLength } from './profile.ts';
 import { isUnitsRow } from './units.ts';
@@ -31,7 +32,7 @@ export function hasNumbersForNames(profile: Profile, row: GridRow): boolean {
     return others.some(({ cells }) => cells.some((cell) => /[^\d\s-]/.test(textOf(cell))));
   }
   const values = texts.map((text) => Number.parseFloat(text)).filter(Number.isFinite);
-  const ordered = [1, -1].some((sign) => values.every((value, at) => at === 0 || sign * (value - values[at - 1]) > 0));
+  const ordered = isStrictlyOrdered(values);
   // A word that starts like a number is a faulty one.
   if (words > 0 && [...profile.numeric].every((index) => /^[-+.]?\d/.test(texts[index]))) return false;
   if (words > 0) return words >= numbers || (ordered && (values.length > 3 || values.every(Number.isInteger)));

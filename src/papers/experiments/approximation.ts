@@ -2,7 +2,7 @@
 import { counted } from '../../core/words.ts';
 import type { Settings } from '../algorithms/settings.ts';
 import type { Bench, Reproduction, ResultTable } from './experiment.ts';
-import { type Contestant, type Group, lowest, median, runGroups, stoppedAlone, tally, worst } from './groups.ts';
+import { type Group, lowest, median, runGroups, stoppedAlone, tally, type Variant, worst } from './groups.ts';
 import { curvesPlot, fitsPlot } from './plots.ts';
 import { type ProblemName, problems } from './problems.ts';
 
@@ -15,14 +15,14 @@ const CYCLE = { epochs: 1e4, mostOfBudget: 1 / 4 };
  */
 const SHORT = { work: { clean: 8e10, noisy: 4e10 }, fixedRateEpochs: 2000 };
 
-/** A contestant with the thesis's stop rules. With --full it also has his plain BFGS and his first λ. */
-export function contestant(
+/** A variant with the thesis's stop rules. With --full it also has his plain BFGS and his first λ. */
+export function variant(
   bench: Pick<Bench, 'full' | 'epochs'>,
   problem: ProblemName,
   label: string,
   given: Settings,
   noisy = false,
-): Contestant {
+): Variant {
   const { method, rate } = given;
   const printed = bench.full && { optimizer: 'bfgs' as const, ...(method === 'gdc' && { lambda: 1e20 }) };
   const epochs = bench.epochs ?? (rate && !bench.full ? SHORT.fixedRateEpochs : PAPER.epochs);
@@ -67,8 +67,8 @@ const CLEAN: readonly Method[] = [
 function tableOf(title: string, methods: readonly Method[], groups: readonly Group[]): ResultTable {
   const rows = groups.map((group, index) => {
     const { baselines, claim = null } = methods[index];
-    const rivals = groups.filter(({ label }) => baselines?.includes(label));
-    const beats = tally(group, ({ error }, start) => rivals.every(({ results }) => error < results[start].error));
+    const others = groups.filter(({ label }) => baselines?.includes(label));
+    const beats = tally(group, ({ error }, start) => others.every(({ results }) => error < results[start].error));
     return {
       method: group.label,
       'median MSE': median(group),
@@ -91,7 +91,7 @@ export async function approximation(bench: Bench, problem: ProblemName): Promise
   const run = (methods: readonly Method[], noisy: boolean) =>
     runGroups(
       bench,
-      methods.map(({ label, settings }) => contestant(bench, problem, label, settings, noisy)),
+      methods.map(({ label, settings }) => variant(bench, problem, label, settings, noisy)),
       starts,
     );
   const [clean, noisy] = [await run(CLEAN, false), await run(NOISY, true)];

@@ -1,7 +1,7 @@
 /** Shen, section 4. */
 import type { Settings } from '../algorithms/settings.ts';
 import type { Bench, Reproduction } from './experiment.ts';
-import { type Contestant, type Group, median, runGroups, tally, worst } from './groups.ts';
+import { type Group, median, runGroups, tally, type Variant, worst } from './groups.ts';
 import { curvesPlot, fitsPlot } from './plots.ts';
 
 const ITERATIONS = 1000;
@@ -11,7 +11,7 @@ const SHEN: Settings = { method: 'newton', loss: 'smooth-l1', outputActivation: 
 const BACKPROPAGATION = { optimizer: 'gd', momentum: 0, rate: 0.01 * ROWS, epochs: 20_760 } as const;
 const LIKE_NEWTON = { activation: 'sigmoid', init: 'spread', scaling: 'standard' } as const;
 
-const on = (label: string, settings: Settings): Contestant => ({
+const on = (label: string, settings: Settings): Variant => ({
   label,
   problem: 'four-regions',
   settings,
@@ -48,11 +48,11 @@ const rowOf = (group: Group, paper: string | null = null) => ({
 export default async function fourRegions(bench: Bench): Promise<Reproduction> {
   const starts = bench.starts ?? 10;
   const gradient = on('Backpropagation', { ...SHEN, ...LIKE_NEWTON, ...BACKPROPAGATION, method: 'mse' });
-  const contestants = [gradient, printedNewton, ...dampedNewtons].map(({ settings, ...own }) => ({
+  const variants = [gradient, printedNewton, ...dampedNewtons].map(({ settings, ...own }) => ({
     ...own,
     settings: { ...settings, epochs: bench.epochs ?? settings.epochs },
   }));
-  const [backpropagation, fixed, damped, ...quick] = await runGroups(bench, contestants, starts);
+  const [backpropagation, fixed, damped, ...quick] = await runGroups(bench, variants, starts);
   const printed = [
     rowOf(backpropagation, 'oscillates; 20,760 iterations'),
     rowOf(fixed, 'no errors; 1,000 iterations, 1,314 s'),

@@ -1,20 +1,20 @@
-import { indices, largest, quantile } from '../../core/arrays.ts';
+import { indices, largest, quantile, smallest } from '../../core/arrays.ts';
 import type { Bench } from './experiment.ts';
 import { type Trial, type TrialResult, trialTask } from './trial.ts';
 
 /** One way to train, to be tried from several starts. */
-export interface Contestant extends Omit<Trial, 'sample'> {
+export interface Variant extends Omit<Trial, 'sample'> {
   readonly label: string;
   readonly noisy?: boolean;
 }
 
-export interface Group extends Contestant {
+export interface Group extends Variant {
   readonly results: readonly TrialResult[];
 }
 
-/** Runs every contestant from the same starts. */
-export async function runGroups(bench: Bench, contestants: readonly Contestant[], starts: number): Promise<Group[]> {
-  const trials = contestants.flatMap(({ label, noisy, ...trial }) =>
+/** Runs every variant from the same starts. */
+export async function runGroups(bench: Bench, variants: readonly Variant[], starts: number): Promise<Group[]> {
+  const trials = variants.flatMap(({ label, noisy, ...trial }) =>
     Array.from(
       indices(starts),
       (start): Trial => ({
@@ -26,10 +26,10 @@ export async function runGroups(bench: Bench, contestants: readonly Contestant[]
   );
   let done = 0;
   const results = await bench.pool.map(trialTask, trials, (_, index) =>
-    bench.monitor.report({ stage: contestants[Math.floor(index / starts)].label, fraction: ++done / trials.length }),
+    bench.monitor.report({ stage: variants[Math.floor(index / starts)].label, fraction: ++done / trials.length }),
   );
-  return contestants.map((contestant, index) => ({
-    ...contestant,
+  return variants.map((variant, index) => ({
+    ...variant,
     results: results.slice(index * starts, (index + 1) * starts),
   }));
 }
@@ -38,7 +38,7 @@ type Measure = 'error' | 'validationError' | 'epochs' | 'work' | 'seconds';
 const valuesOf = ({ results }: Group, measure: Measure) => results.map((result) => result[measure]);
 export const median = (group: Group, measure: Measure = 'error'): number => quantile(valuesOf(group, measure), 0.5);
 export const worst = (group: Group, measure: Measure = 'error'): number => largest(valuesOf(group, measure));
-export const lowest = (group: Group): number => quantile(valuesOf(group, 'error'), 0);
+export const lowest = (group: Group): number => smallest(valuesOf(group, 'error'));
 
 /** "7 of 10". */
 export const tally = ({ results }: Group, counts: (result: TrialResult, start: number) => boolean): string =>

@@ -18,13 +18,13 @@ const CASES: readonly [label: string, settings: Settings, noisy?: boolean][] = [
 
 export default async function oneNotch(bench: Bench): Promise<Reproduction> {
   const epochs = bench.epochs ?? (bench.full ? 1e6 : 20_000);
-  const contestants = CASES.map(([label, settings, noisy]) => ({
+  const variants = CASES.map(([label, settings, noisy]) => ({
     label,
     noisy,
     problem: 'one-notch' as const,
     settings: { optimizer: 'bfgs' as const, epochs, ...settings },
   }));
-  const groups = await runGroups(bench, contestants, bench.starts ?? 10);
+  const groups = await runGroups(bench, variants, bench.starts ?? 10);
   const points = mapPoints('one-notch');
   const isHigh = ({ map }: TrialResult, at: number) => map[points.findIndex(([x]) => x >= at)] > 0.5;
   const findsNotch = (result: TrialResult) => isHigh(result, 1.8) && !isHigh(result, 2.05) && isHigh(result, 2.3);

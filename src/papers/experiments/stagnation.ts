@@ -27,13 +27,13 @@ function rowErrorsPlot(objective: NetworkObjective, { path }: TrialResult): Plot
 
 export default async function stagnation(bench: Bench): Promise<Reproduction> {
   const epochs = bench.epochs ?? (bench.full ? 1e6 : 20_000);
-  const contestants = [false, true].map((perturb) => ({
+  const variants = [false, true].map((perturb) => ({
     label: perturb ? 'With the remedy' : 'NRAE',
     problem: 'xor' as const,
     keepsPath: true,
     settings: { optimizer: 'bfgs' as const, method: 'nrae' as const, lambda: 1e20, epochs, perturb },
   }));
-  const [plain, remedied] = await runGroups(bench, contestants, bench.starts ?? 10);
+  const [plain, remedied] = await runGroups(bench, variants, bench.starts ?? 10);
   const { network, data, loss } = setUp({ ...plain, sample: {} });
   const engine = new DenseEngine(network, data);
   const ranks = await Promise.all(plain.results.map(async ({ weights }) => (await jacobianRank(engine, weights)).rank));

@@ -1,4 +1,4 @@
-import { approximation, contestant } from './approximation.ts';
+import { approximation, variant } from './approximation.ts';
 import type { Bench, Reproduction } from './experiment.ts';
 import { type Group, median, runGroups, stoppedAlone, worst } from './groups.ts';
 
@@ -21,12 +21,12 @@ export default async function threeNotch(bench: Bench): Promise<Reproduction> {
     (['nrae', 'nrae-mse'] as const).map((method) => {
       const { lambda } = paper;
       const label = `${method.toUpperCase()}, λ = ${lambda.toExponential()}`;
-      return { contestant: contestant(bench, 'three-notch', label, { method, lambda }), paper: paper[method] };
+      return { variant: variant(bench, 'three-notch', label, { method, lambda }), paper: paper[method] };
     }),
   );
   const sweep = await runGroups(
     bench,
-    cases.map((own) => own.contestant),
+    cases.map((own) => own.variant),
     bench.starts ?? (bench.full ? 10 : SWEEP_STARTS),
   );
   const rowOf = (group: Group, paper: number) => ({

@@ -1,4 +1,5 @@
 /** One training run on one of the papers' problems. */
+
 import { argMax, indices, sum } from '../../core/arrays.ts';
 import { Monitor } from '../../core/monitor.ts';
 import type { StopCode } from '../../core/stop.ts';
@@ -7,6 +8,7 @@ import type { Dataset } from '../../data/dataset.ts';
 import { decodeOutputs } from '../../data/decode.ts';
 import { encode, encodeInputs } from '../../data/encode.ts';
 import { features, outputWidth } from '../../data/encoding.ts';
+import { misclassified } from '../../data/measures.ts';
 import { prepare } from '../../data/prepare.ts';
 import { tableOfRows } from '../../data/rows.ts';
 import { DenseEngine } from '../../engine/f64/engine.ts';
@@ -81,10 +83,10 @@ async function runTrial(trial: Trial, outer: Monitor): Promise<TrialResult> {
   const read = (outputs: Float64Array) =>
     classifies ? classesIn(outputs, data.outputs) : decodeOutputs(encoding, outputs);
   function errorOn(rows: Dataset): (weights: Float64Array) => number {
-    const [engine, classes] = [new DenseEngine(network, rows), classifies && read(rows.y)];
+    const engine = new DenseEngine(network, rows);
     return (weights) => {
       const outputs = engine.outputs(weights);
-      if (classes) return read(outputs).filter((value, row) => value !== classes[row]).length;
+      if (classifies) return sum(misclassified(outputs, rows));
       return sum(outputs.map((value, row) => (value - rows.y[row]) ** 2)) / rows.rows;
     };
   }

@@ -68,13 +68,13 @@ function contourMap(group: Group, start: number, [across, up]: readonly number[]
 
 export default async function xor(bench: Bench): Promise<Reproduction> {
   const epochs = bench.epochs ?? (bench.full ? 1e6 : 20_000);
-  const contestants = METHODS.map(([label, settings], index) => ({
+  const variants = METHODS.map(([label, settings], index) => ({
     label,
     problem: 'xor' as const,
     keepsPath: index < 2,
     settings: { optimizer: 'bfgs' as const, initRange: RANGE, epochs, ...settings },
   }));
-  const groups = await runGroups(bench, contestants, bench.starts ?? 100);
+  const groups = await runGroups(bench, variants, bench.starts ?? 100);
   const [mse, tilted] = groups;
   // As in the thesis's figure, a start at which only NRAE succeeds, if there is one.
   const shown = Math.max(

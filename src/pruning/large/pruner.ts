@@ -1,9 +1,11 @@
 /** Pruning for large and convolutional networks, with Adam on float32 mini-batches to retrain. */
-import { argMax, indices } from '../../core/arrays.ts';
+
+import { indices } from '../../core/arrays.ts';
 import { Random } from '../../core/random.ts';
 import { scattered } from '../../core/scattered.ts';
 import type { Dataset } from '../../data/dataset.ts';
 import { decodeOutputs } from '../../data/decode.ts';
+import { misclassified } from '../../data/measures.ts';
 import { maskOf } from '../../engine/batch.ts';
 import { wasmEngine } from '../../engine/f32/engine.ts';
 import { meanOutputs } from '../../engine/predict/predictor.ts';
@@ -32,12 +34,6 @@ const DROPOUT = { hidden: 0.1, input: 0.08, fewestInputs: 256 };
  * only briefly, so its error may rise by a share that the last retraining wins back.
  */
 const GRADUAL = { firstCritical: 0.005, criticalGrowth: 1.5, allowance: 0.25, patience: 2 };
-
-/** 1 for each row whose largest output is not its class. */
-export function misses(outputs: Float64Array, { rows, outputs: width, y }: Dataset): Float64Array {
-  const missed = (from: number) => y[from + argMax(outputs.subarray(from, from + width))] !== 1;
-  return Float64Array.from(indices(rows), (row) => Number(missed(row * width)));
-}
 
 /** Targets halfway to the unpruned network's outputs, which pass on some of what its own training taught it. */
 function distilled({ encoding, original, data, loss }: ModelSetup): Dataset {
@@ -95,7 +91,7 @@ export const openLargePruner: OpenPruner = async (setup) => {
       await engine.setMask();
       await engine.setWeights(weights);
       const { outputs, losses } = await engine.score(rows);
-      return classifies ? misses(outputs, rows) : losses;
+      return classifies ? misclassified(outputs, rows) : losses;
     },
   };
 };

@@ -5,7 +5,7 @@ import type { Bench, Reproduction } from '../experiment.ts';
 import { type Digits, describeDigits, readDigits, setUp, VALIDATED } from './digits.ts';
 import { MLP_PASSES } from './mlp.ts';
 import { curvesPlot } from './plots.ts';
-import { atEqualWork, describeBudget, type Entry, enter, rowOf, startsOf } from './run.ts';
+import { atEqualWork, describeBudget, type Entry, rowOf, runStarts, startsOf } from './run.ts';
 
 const COMPONENTS = 40;
 const PRINTED = { scaling: 'thesis', init: 'thesis', rate: 0.001 } as const;
@@ -34,9 +34,9 @@ async function excursions(bench: Bench, digits: Digits, inputs: keyof typeof RAT
     mseEpochs: 500,
   });
   const starts = startsOf(bench, 1);
-  const tilted = await enter(bench, setup, starts, { label: `NRAE-MSE, ${inputs}`, paper: papers[0], changes: {} });
+  const tilted = await runStarts(bench, setup, starts, { label: `NRAE-MSE, ${inputs}`, paper: papers[0], changes: {} });
   const plain = { label: `MSE, ${inputs}`, paper: papers[1], changes: atEqualWork(tilted) };
-  return [tilted, await enter(bench, setup, starts, plain)];
+  return [tilted, await runStarts(bench, setup, starts, plain)];
 }
 
 export default async function batch(bench: Bench): Promise<Reproduction> {
@@ -50,7 +50,7 @@ export default async function batch(bench: Bench): Promise<Reproduction> {
     ...(bench.full ? { rate: 1e-4, epochs: bench.epochs ?? 15_000 } : { passes: bench.epochs ?? MLP_PASSES }),
     method: 'gdc',
   });
-  const gdc = await enter(bench, setup, starts, { label: 'Batch GDC', paper: 10, changes: {} });
+  const gdc = await runStarts(bench, setup, starts, { label: 'Batch GDC', paper: 10, changes: {} });
   return {
     setting: `300 hidden units on ${describeDigits(digits)}, ${counted(starts, 'start')}. ${describeBudget(bench)}`,
     tables: [

@@ -1,13 +1,14 @@
 /** The images, scaled, coded and split as `fit` would for the same settings. */
+
 import { sum } from '../../../core/arrays.ts';
 import { InputError } from '../../../core/errors.ts';
 import { counted } from '../../../core/words.ts';
 import type { Dataset } from '../../../data/dataset.ts';
 import { encode } from '../../../data/encode.ts';
+import { misclassified } from '../../../data/measures.ts';
 import { type Prepared, prepare, validationSplit } from '../../../data/prepare.ts';
 import { meanOutputs } from '../../../engine/predict/predictor.ts';
 import type { Network } from '../../../network/network.ts';
-import { misses } from '../../../pruning/large/pruner.ts';
 import { batchProblem, signedClasses } from '../../../training/minibatch/problem.ts';
 import { encodingFor, networkDefaults, type Settings, withDefaults } from '../../algorithms/settings.ts';
 import type { Bench } from '../experiment.ts';
@@ -46,7 +47,7 @@ export interface Setup {
 }
 
 export const percentWrong = (outputs: Float64Array, data: Dataset): number =>
-  (100 * sum(misses(outputs, data))) / data.rows;
+  (100 * sum(misclassified(outputs, data))) / data.rows;
 
 export async function setUp({ seed }: Bench, { training, test }: Digits, given: Settings): Promise<Setup> {
   const settings = withDefaults(given, training);

@@ -4,7 +4,7 @@ import type { Bench, Reproduction } from '../experiment.ts';
 import { describeDigits, readDigits, setUp, VALIDATED } from './digits.ts';
 import { curvesPlot } from './plots.ts';
 import { prunedRows } from './pruned.ts';
-import { atEqualWork, describeBudget, enter, pairwise, rowOf, startsOf } from './run.ts';
+import { atEqualWork, describeBudget, pairwise, rowOf, runStarts, startsOf } from './run.ts';
 
 interface Large {
   readonly hidden: number[];
@@ -18,8 +18,8 @@ interface Large {
 async function large(bench: Bench, { hidden, paper, pruning, passes, starts: usual }: Large): Promise<Reproduction> {
   const [digits, starts] = [await readDigits(bench), startsOf(bench, usual)];
   const setup = await setUp(bench, digits, { ...pairwise(bench, passes), ...VALIDATED, method: 'egdc', hidden });
-  const egdc = await enter(bench, setup, starts, { label: 'Pairwise EGDC', paper, changes: {} });
-  const lms = await enter(bench, setup, starts, { label: 'LMS', paper: null, changes: atEqualWork(egdc) });
+  const egdc = await runStarts(bench, setup, starts, { label: 'Pairwise EGDC', paper, changes: {} });
+  const lms = await runStarts(bench, setup, starts, { label: 'LMS', paper: null, changes: atEqualWork(egdc) });
   return {
     setting: `Hidden layers of ${hidden.join(', ')} units on ${describeDigits(digits)}, with a sixth to validate, ${counted(starts, 'start')}. ${describeBudget(bench)}`,
     tables: [

@@ -4,7 +4,7 @@ import { counted } from '../../../core/words.ts';
 import type { Bench, Reproduction } from '../experiment.ts';
 import { describeDigits, readDigits, type Setup, setUp } from './digits.ts';
 import { curvesPlot, percentPlot } from './plots.ts';
-import { atEqualWork, describeBudget, enter, pairwise, type Run, rowOf, runOn, startsOf } from './run.ts';
+import { atEqualWork, describeBudget, pairwise, type Run, rowOf, runOn, runStarts, startsOf } from './run.ts';
 
 export const LENET_PASSES = 45;
 
@@ -26,9 +26,9 @@ async function decays(bench: Bench, setup: Setup, run: Run) {
 export default async function lenet5(bench: Bench): Promise<Reproduction> {
   const [digits, starts] = [await readDigits(bench), startsOf(bench)];
   const setup = await setUp(bench, digits, { ...pairwise(bench, LENET_PASSES), net: 'lenet5-classic', method: 'egdc' });
-  const egdc = await enter(bench, setup, starts, { label: 'Pairwise EGDC', paper: 0.9, changes: {} });
-  const gdc = await enter(bench, setup, starts, { label: 'Pairwise GDC', paper: 0.93, changes: { method: 'gdc' } });
-  const lms = await enter(bench, setup, starts, { label: 'LMS', paper: 1.1, changes: atEqualWork(egdc) });
+  const egdc = await runStarts(bench, setup, starts, { label: 'Pairwise EGDC', paper: 0.9, changes: {} });
+  const gdc = await runStarts(bench, setup, starts, { label: 'Pairwise GDC', paper: 0.93, changes: { method: 'gdc' } });
+  const lms = await runStarts(bench, setup, starts, { label: 'LMS', paper: 1.1, changes: atEqualWork(egdc) });
   const entries = [lms, gdc, egdc];
   const byDecay = await decays(bench, setup, egdc.runs[0]);
   const byStart = egdc.runs.map((run, start) => ({ start: start + 1, ...errorsOf(run) }));

@@ -1,10 +1,11 @@
 /** Algorithms 6 and 7 on a trained network, with the z of `prune` and the thesis's retraining by LMS (Gui 7.3.1). */
+
 import { squared } from '../../../criteria/losses/squared.ts';
+import { misclassified } from '../../../data/measures.ts';
 import { maskOf } from '../../../engine/batch.ts';
 import { liveWeights } from '../../../network/network.ts';
 import { gradualPruning } from '../../../pruning/gradual.ts';
 import { kroneckerCut } from '../../../pruning/large/cut.ts';
-import { misses } from '../../../pruning/large/pruner.ts';
 import type { Pruner } from '../../../pruning/pruner.ts';
 import { statisticalPruning } from '../../../pruning/statistical.ts';
 import type { Settings } from '../../algorithms/settings.ts';
@@ -48,7 +49,7 @@ async function prunerFor(bench: Bench, setup: Setup, { settings }: Run): Promise
       });
       return last;
     },
-    errors: async (weights, data) => misses(await outputsOn(setup, weights, data), data),
+    errors: async (weights, data) => misclassified(await outputsOn(setup, weights, data), data),
   };
 }
 

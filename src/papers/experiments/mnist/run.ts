@@ -103,9 +103,9 @@ export interface Entry {
 /** Where a run is long, `usual` is one start. */
 export const startsOf = ({ starts, full }: Bench, usual = 3): number => starts ?? (full ? 10 : usual);
 
-export type Contest = Omit<Entry, 'runs'> & { readonly changes: Partial<Settings> };
+export type Comparison = Omit<Entry, 'runs'> & { readonly changes: Partial<Settings> };
 
-export async function enter(bench: Bench, setup: Setup, starts: number, { changes, ...named }: Contest) {
+export async function runStarts(bench: Bench, setup: Setup, starts: number, { changes, ...named }: Comparison) {
   const runs: Run[] = [];
   for (const start of indices(starts)) runs.push(await runOn(bench, setup, { ...changes, seed: bench.seed + start }));
   return { ...named, runs } satisfies Entry;
