@@ -3,6 +3,7 @@ import type { Model } from 'tightfit';
 import { figure, percent } from '../src/core/words.ts';
 import { readCell } from '../src/data/cells.ts';
 import { hasLabels, type InputEncoding, type NumberInput, outputWidth, targetNames } from '../src/data/encoding.ts';
+import { kindOf } from '../src/report/axes.ts';
 import { abreast, chart } from '../src/report/chart/chart.ts';
 import { BLUE, colourOf, DISTINCT_COLOURS, ORANGE } from '../src/report/chart/colours.ts';
 import { band, curve, rings } from '../src/report/chart/marks.ts';
@@ -10,7 +11,7 @@ import { type Scale, scaleOver, shareOf, valueAt } from '../src/report/chart/sca
 import { type Content, html, note, table } from '../src/report/page.ts';
 import { BAND_NAME, span } from '../src/report/shape.ts';
 import { figureWithin, named, numberText } from '../src/report/text.ts';
-import { inputsInUse, kindOf, numbersInUse, targetOf } from '../src/report/view.ts';
+import { inputsInUse, numbersInUse, targetOf } from '../src/report/view.ts';
 import { drawn, make, optionsOf } from './dom.ts';
 import { allColumns } from './outputs.ts';
 import { reworded } from './words.ts';

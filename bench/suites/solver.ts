@@ -10,7 +10,7 @@ import { denseNetwork } from '../../src/network/network.ts';
 import { minimise } from '../../src/optimize/driver.ts';
 import { levenbergMarquardt } from '../../src/optimize/levenberg-marquardt.ts';
 import { afterSteps } from '../../src/optimize/stop-rules.ts';
-import { MemoryPlan } from '../../src/wasm/program.ts';
+import { MemoryPlan } from '../../src/wasm/memory.ts';
 import { problemFor } from '../../test/support/reference.ts';
 import { secondsPerCall, table } from '../support/measure.ts';
 import { python } from '../support/python.ts';

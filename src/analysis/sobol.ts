@@ -3,16 +3,14 @@
 import { columnOf, indices, largest, levelsOf, sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
-import { figure, quoted } from '../core/words.ts';
 import type { InputEncoding } from '../data/encoding.ts';
 import { describeNumbers } from '../data/learn-encoding.ts';
 import type { RawColumns } from '../data/match.ts';
 import { gapsToEnds } from '../data/region.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
-import { dot } from '../linalg/vector.ts';
 import type { ModelData } from '../model/model.ts';
 import type { SpaceOptions } from '../options/surrogate.ts';
-import { centred } from '../training/kernel/warp.ts';
+import { correlations } from './correlation.ts';
 import { scrambledHalton } from './halton.ts';
 import { outputNames, predictionWork } from './outputs.ts';
 import { Space } from './space.ts';
@@ -42,12 +40,9 @@ const CHUNK_POINTS = 2048;
 /** Sampling ends at this standard error, or after this many multiply-adds. */
 const ENOUGH = { error: 0.001, work: 1.5e10 };
 const MOST_INPUTS = 200;
-/** A correlation is reported if it is this large, and this many times what chance gives. */
-const CORRELATED = { least: 0.3, deviations: 3.5, listed: 5 };
+
 const MOST_UNSUPPORTED = 0.2;
 const PROBES = 500;
-
-type Columns = readonly (RawColumns[number] | undefined)[];
 
 /** The input over the range that its rows were drawn from. */
 function widened(input: InputEncoding, values?: RawColumns[number]): InputEncoding {
@@ -56,35 +51,6 @@ function widened(input: InputEncoding, values?: RawColumns[number]): InputEncodi
   const margin = (gapsToEnds(levels, values.length) * (max - min)) / (levels.length - 1) || 0;
   const room = (end: number) => Math.min(margin, transform ? Math.abs(end - transform.origin) / 4 : margin);
   return { ...input, min: min - room(min), max: max + room(max) };
-}
-
-/** Standardised, with equal values sharing a rank. */
-function ranksOf(values: RawColumns[number]): Float64Array {
-  const sorted = Float64Array.from(values).sort();
-  const ranks = new Map<number, number>();
-  for (const [at, value] of sorted.entries()) ranks.set(value, (ranks.get(value) ?? at - 0.5) + 0.5);
-  const own = centred(Float64Array.from(values, (value) => ranks.get(value) ?? 0));
-  const size = Math.sqrt(dot(own, own)) || 1;
-  return own.map((rank) => rank / size);
-}
-
-function correlations({ inputs, free }: Space, rows: Columns): string[] {
-  const ranked = free.flatMap((at) => {
-    const [input, values] = [inputs[at], rows[at]];
-    const isOrdered = input.kind === 'number' || input.categories.length === 2;
-    return values && isOrdered ? { name: input.name, ranks: ranksOf(values) } : [];
-  });
-  const least = Math.max(CORRELATED.least, Math.min(0.9, CORRELATED.deviations / Math.sqrt(ranked[0]?.ranks.length)));
-  const pairs = ranked
-    .flatMap((a, at) => ranked.slice(at + 1).map((b) => ({ a, b, size: dot(a.ranks, b.ranks) })))
-    .filter(({ size }) => Math.abs(size) > least)
-    .sort((one, other) => Math.abs(other.size) - Math.abs(one.size))
-    .map(({ a, b, size }) => `${quoted(a.name)} with ${quoted(b.name)} (${figure(size, 2)})`);
-  if (pairs.length === 0) return [];
-  const more = pairs.length > CORRELATED.listed ? ` and ${pairs.length - CORRELATED.listed} more pairs` : '';
-  return [
-    `Inputs are correlated in the rows: ${pairs.slice(0, CORRELATED.listed).join(', ')}${more}. The indices take them as independent, and so rest on combinations that the model has not seen.`,
-  ];
 }
 
 /** The sums of one design, for each output. */

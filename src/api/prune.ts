@@ -14,6 +14,7 @@ import { type Examples, encode } from '../data/encode.ts';
 import { type Encoding, viewOf } from '../data/encoding.ts';
 import { measureErrors } from '../data/measures.ts';
 import { prepare } from '../data/prepare.ts';
+import { hasColumn } from '../data/references.ts';
 import { type Rows, tableOfRows } from '../data/rows.ts';
 import { Splitter } from '../data/split/splitter.ts';
 import type { ModelData } from '../model/model.ts';
@@ -23,6 +24,7 @@ import { checkOptions, flagOf } from '../options/option.ts';
 import { lossNameOf } from '../options/papers.ts';
 import { type PruneSettings, pruneOptions } from '../options/prune.ts';
 import { takenApart } from '../pruning/apart.ts';
+import { LAST_CRITICAL } from '../pruning/gradual.ts';
 import { pruneMembers, type RowsFor } from '../pruning/prune.ts';
 import { isLarge } from '../pruning/pruners.ts';
 import type { Platform } from '../runtime/platform.ts';
@@ -60,6 +62,11 @@ function checkChoice(settings: PruneSettings): void {
   const [first, second] = WAYS.filter((name) => name in settings);
   if (second && (first === 'critical' || first === 'keep'))
     throw new InputError(`${flagOf(first)} and ${flagOf(second)} belong to different ways to prune. Give only one.`);
+  const { firstCritical = 0, lastCritical = LAST_CRITICAL } = settings;
+  if (firstCritical > lastCritical)
+    throw new InputError(
+      `--first-critical ${firstCritical} is above the last round's zc of ${lastCritical}. Lower it, or raise --last-critical.`,
+    );
 }
 
 /** A target far outside the trained range was left out of the fit, and would wreck the retraining. */
@@ -91,9 +98,7 @@ export async function pruneOn(
   const recipe: Recipe = checkOptions(recipeOptions, provenance.options);
   const { table } = tableOfRows(rows);
   const { relative, split, tolerance, goal } = recipe;
-  const [group, time] = [recipe.group, recipe.time].map((name) =>
-    table.columns.some((column) => column.name === name) ? name : undefined,
-  );
+  const [group, time] = [recipe.group, recipe.time].map((name) => (hasColumn(table, name) ? name : undefined));
   const screens = screensRows(recipe);
   const prepared = prepare(
     table,

@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.ts';
 import { listed } from '../core/words.ts';
 import { targetNames, taskOf } from '../data/encoding.ts';
 import { targetColumns } from '../data/match.ts';
-import { folded } from '../data/names.ts';
+import { hasColumn } from '../data/references.ts';
 import { chooseTargets } from '../data/roles.ts';
 import type { Table } from '../data/table.ts';
 import { denseLayers, describeNetwork, type Network } from '../network/network.ts';
@@ -58,7 +58,7 @@ export function continued(from: Model, table: Table, given: Recipe): { recipe: R
   const earlier = aimOf(from);
   const possible: Partial<Record<keyof Recipe, boolean>> = {
     goal: isAuto(given) && !inBatches,
-    weight: table.columns.some(({ name }) => folded(name) === folded(String(earlier.weight))),
+    weight: hasColumn(table, earlier.weight),
   };
   const open = (Object.entries(earlier) as [keyof Recipe, unknown][]).filter(
     ([name, value]) => value !== false && value !== 'average' && given[name] === undefined,

@@ -1,5 +1,4 @@
-import { readdir } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fitOn } from '../api/fit.ts';
 import { missesTolerance } from '../api/tolerance.ts';
 import { InputError } from '../core/errors.ts';
@@ -22,15 +21,10 @@ import { errorLines, summaryLines } from './summary.ts';
 
 export type FitFlags = FitSettings & ReadOptions & ValuesOf<typeof fitFileOptions>;
 
-async function imageFiles(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch(() => []);
-  return names.filter((name) => name.includes('-ubyte')).map((name) => join(folder, name));
-}
-
 /** Everything that the run will write, checked before any work. */
 async function outputsOf(path: string, { out, report, from, resume, checkpointEvery }: FitFlags) {
   checkOptions(fitFileOptions, { checkpointEvery });
-  const inputs = [path, ...(await imageFiles(path)), ...(from === undefined ? [] : [from])];
+  const inputs = [path, ...(from === undefined ? [] : [from])];
   const usual = path === '-' ? 'model.json' : `${stemOf(path)}.model.json`;
   const file = out ?? usual;
   const checkpoint = `${isStream(file) ? usual : file}.checkpoint`;

@@ -3,7 +3,7 @@ import { type SuggestOptions, suggest } from '../api/suggest.ts';
 import { NoRowsError } from '../data/table.ts';
 import { csvLines } from '../formats/write-csv.ts';
 import { readTable } from '../node/read-table.ts';
-import { type ReadOptions, splitReadOptions } from '../options/read.ts';
+import { checkLayoutOptions, type ReadOptions, splitReadOptions } from '../options/read.ts';
 
 export type SuggestFlags = SuggestOptions & ReadOptions & { readonly json?: boolean };
 
@@ -14,6 +14,7 @@ function headerAlone(error: unknown) {
 
 export async function runSuggest(path: string | undefined, flags: SuggestFlags): Promise<void> {
   const [reading, { json, ...options }] = splitReadOptions(flags);
+  if (path === undefined) checkLayoutOptions(reading, 'No table was given');
   const suggestion = await suggest(
     path === undefined ? [] : await readTable(path, reading).catch(headerAlone),
     options,

@@ -1,11 +1,13 @@
 /** Decides the part that each column plays. */
+
 import { InputError } from '../core/errors.ts';
 import { listed, quoted } from '../core/words.ts';
 import type { ColumnOptions } from '../options/columns.ts';
 import { countsRows, isTrueInput } from './counter.ts';
 import { looksLikeLookupTable } from './lookup-table.ts';
-import { finderOf, folded, gapName } from './names.ts';
+import { folded, gapName } from './names.ts';
 import { isMissing } from './numerals.ts';
+import { findColumn, findColumns } from './references.ts';
 import { slopeColumns } from './slopes.ts';
 import type { Column, Table } from './table.ts';
 import { isEmpty } from './views.ts';
@@ -13,49 +15,6 @@ import { isEmpty } from './views.ts';
 const IDENTIFIER = /^(id|index|idx|row|row ?names?|no\.?|nr\.?|#|uuid|guid|key|serial|unnamed: \d+)$|[ _.-](id|uuid)$/;
 const MOST_LASTING_IDENTITIES = 12;
 const TARGET_NAMES = ['y', 'target', 'label'];
-
-export function findColumn(table: Table, reference: string | number): Column {
-  const { columns, source } = table;
-  const names = columns.map(({ name }) => name);
-  const found = typeof reference === 'string' ? finderOf(names)(reference) : [];
-  if (found.length > 1) {
-    const positions = found.map((at) => at + 1).join(' and ');
-    throw new InputError(`${source} columns ${positions} both match ${quoted(String(reference))}. Give the position.`);
-  }
-  const column = columns[found[0] ?? Number(reference) - 1];
-  if (column) return column;
-  throw new InputError(`${source} has no column ${quoted(String(reference))}. Its columns are ${listed(names)}.`);
-}
-
-/** The columns of a name, or of a pattern such as y* or a range such as 5-154. */
-function columnsOf(table: Table, reference: string | number): readonly Column[] {
-  const { columns, source } = table;
-  const key = folded(String(reference));
-  if (columns.some(({ name }) => folded(name) === key)) return [findColumn(table, reference)];
-  const [first, last] = /^(\d+) ?- ?(\d+)$/.exec(key)?.slice(1).map(Number) ?? [];
-  if (first >= 1 && first <= last && last <= columns.length) return columns.slice(first - 1, last);
-  if (last !== undefined)
-    throw new InputError(`${source} has no columns ${key}. A range rises, from 1 to at most ${columns.length}.`);
-  const matching = key.includes('*') ? columns.filter(({ name }) => matches(folded(name), key.split('*'))) : [];
-  return matching.length > 0 ? matching : [findColumn(table, reference)];
-}
-
-/** Whether the name is these parts in order, with anything between them. */
-function matches(name: string, [start, ...parts]: readonly string[]): boolean {
-  const end = parts.pop() ?? '';
-  const reached = parts.reduce(
-    (at, part) => (name.includes(part, at) ? name.indexOf(part, at) + part.length : Infinity),
-    start.length,
-  );
-  return name.startsWith(start) && name.endsWith(end) && reached <= name.length - end.length;
-}
-
-export function findColumns(table: Table, references: ColumnOptions['target'] = []): Column[] {
-  const isList =
-    typeof references === 'string' && !table.columns.some(({ name }) => folded(name) === folded(references));
-  const each = isList ? references.split(',') : [references].flat();
-  return [...new Set(each.flatMap((reference) => columnsOf(table, reference)))];
-}
 
 /** How many different whole numbers or words stand under an identifier's name. A drain current called Id has neither. */
 function identities(column: Column): { count: number; cells: number } | undefined {

@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { ModelData } from '../model/model.ts';
 import { checkOptions } from '../options/option.ts';
+import { referenceCases } from './cases.ts';
 import type { Compiled } from './compile/report.ts';
 import { compiledIfAsked } from './compile/request.ts';
 import type { GivenScales } from './compile/scales.ts';
@@ -10,7 +11,7 @@ import type { Ability, Job, Language, Precision, Written } from './language.ts';
 import { operationsOf } from './operations.ts';
 import { exportOptions } from './options.ts';
 import { type ExportLanguage, exportLanguages, languages } from './registry.ts';
-import { type Exact, type FloatError, measureRounding, referenceCases } from './rounding.ts';
+import { type Exact, type FloatError, measureRounding } from './rounding.ts';
 import { missedTolerance } from './tolerance.ts';
 
 export interface ExportOptions {

@@ -1,6 +1,6 @@
 import type { Encoding } from '../data/encoding.ts';
+import type { Case } from './cases.ts';
 import type { Operations } from './operations.ts';
-import type { Case } from './rounding.ts';
 
 /** Starts the header of every export, and tells a file that an export wrote from one of the user's. */
 export const SIGNATURE = 'Exported by tightfit.';

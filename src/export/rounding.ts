@@ -1,10 +1,8 @@
-/** How far exported code strays from `predict`, by running it at points of the trained ranges. */
 import { sum } from '../core/arrays.ts';
 import { Random } from '../core/random.ts';
 import { type InputEncoding, type NumberTarget, targetNames } from '../data/encoding.ts';
 import type { ModelData } from '../model/model.ts';
-import { rangesOf } from './columns.ts';
-import type { Job, Precision } from './language.ts';
+import type { Job } from './language.ts';
 import { programOf } from './loops/program.ts';
 import { runnable } from './loops/run.ts';
 import type { Operation, Operations } from './operations.ts';
@@ -37,7 +35,7 @@ function pointCount({ members }: Operations): number {
   return Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, Math.floor(MULTIPLY_ADDS / work)));
 }
 
-function sample(input: InputEncoding, random: Random, gaps = true): number {
+export function sample(input: InputEncoding, random: Random, gaps = true): number {
   if (input.kind === 'category') return random.below(input.categories.length);
   const { min, max, indicator, transform } = input;
   const draw = random.uniform();
@@ -53,7 +51,7 @@ function sample(input: InputEncoding, random: Random, gaps = true): number {
 const leastSize = ({ min, max }: NumberTarget) => Math.max(min, -max, 0);
 
 /** What a difference in output `j` is a share of. */
-const unitOf = ({ encoding: { output } }: ModelData, relative: boolean, j: number, value: number) =>
+export const unitOf = ({ encoding: { output } }: ModelData, relative: boolean, j: number, value: number) =>
   (relative && output.task === 'regress' && Math.max(Math.abs(value), leastSize(output.targets[j]))) || 1;
 
 export function measureRounding(
@@ -81,39 +79,4 @@ export function measureRounding(
     }
   }
   return { points, relative, worst: Object.fromEntries(names.map((name, j) => [name, worst[j]])) };
-}
-
-/** A row, its outputs by `predict`, and how far from each a sound build may be. */
-export interface Case {
-  readonly inputs: readonly number[];
-  readonly outputs: readonly number[];
-  readonly allowed: readonly number[];
-}
-
-const CASES = 8;
-/** Another compiler and maths library round in their own ways, so a build may stray this many times as far as ours. */
-const MARGIN = 8;
-/** And always this far, as a share of the output's size. */
-const LEAST_ALLOWED = { float: 1e-6, double: 1e-11 };
-
-/** The lowest inputs, the highest, and some between. `measured` widens what is allowed to what rounding does. */
-export function referenceCases(model: ModelData, exact: Exact, precision: Precision, measured?: FloatError): Case[] {
-  const { encoding } = model;
-  const [ranges, names, random] = [rangesOf(encoding), targetNames(encoding), new Random(1)];
-  const columns = encoding.inputs.map((input, i) => {
-    const { min, max } = ranges.inputs[i];
-    const readable = (value: number) => Math.min(max, Math.max(min, Number(value.toPrecision(5))));
-    const between = Array.from({ length: CASES - 2 }, () => readable(sample(input, random, false)));
-    return Float64Array.from([min, max, ...between]);
-  });
-  const [values, width] = [exact(columns, CASES), ranges.outputs.length];
-  function allowed(value: number, j: number): number {
-    const { min, max } = ranges.outputs[j];
-    const strayed = measured ? measured.worst[names[j] ?? names[0]] * unitOf(model, measured.relative, j, value) : 0;
-    return MARGIN * strayed + LEAST_ALLOWED[precision] * Math.max(Math.abs(value), max - min);
-  }
-  return Array.from({ length: CASES }, (_, row) => {
-    const outputs = Array.from(values.subarray(row * width, (row + 1) * width));
-    return { inputs: columns.map((column) => column[row]), outputs, allowed: outputs.map(allowed) };
-  });
 }

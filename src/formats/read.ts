@@ -1,7 +1,9 @@
 /** Tells a file's format by its first bytes, so that names and standard input need no telling. */
+
 import { InputError } from '../core/errors.ts';
 import type { Table } from '../data/table.ts';
 import type { ReadOptions } from '../options/read.ts';
+import { checkLayoutOptions, type LayoutOption } from '../options/read.ts';
 import { ByteSource, type Bytes } from './bytes.ts';
 import { readDelimited } from './delimited/read.ts';
 import { refuseForeign } from './foreign.ts';
@@ -12,40 +14,58 @@ import { declaresGrid, unpivot } from './unpivot.ts';
 
 async function readText(source: ByteSource, options: ReadOptions): Promise<Table> {
   const { skip = 0, header = 0 } = options;
+  checkLayoutOptions(options, `${source.name} is text and not a workbook`, ['encoding', 'skip', 'delimiter', 'header']);
   const lines = await splitHead(lineBatches(source.text(options.encoding), source.name), Math.max(skip, header));
   // Blank in their place, the skipped lines still count in messages.
   const kept = { ...lines, head: lines.head.map((line, index) => (index < skip ? '' : line)) };
-  return (isJson(kept) ? readJson : readDelimited)(kept, source.name, options);
+  if (!isJson(kept)) return readDelimited(kept, source.name, options);
+  checkLayoutOptions(options, `${source.name} is JSON`, ['encoding', 'skip', 'header']);
+  return readJson(kept, source.name, options);
 }
 
-const ZIP = 'PK\x03\x04';
-
-type Reader = (source: ByteSource, options: ReadOptions) => Promise<Table>;
-
-async function readerOf(source: ByteSource): Promise<Reader> {
-  if (source.startsWith(ZIP)) return (await import('./workbook/read.ts')).readWorkbook;
-  if (source.startsWith('PAR1\x15')) return (await import('./parquet.ts')).readParquet;
-  if (source.startsWith('\x93NUMPY')) return (await import('./npy.ts')).readNpy;
-  if (isIdx(source)) return () => readIdx(source);
-  refuseForeign(source);
-  return readText;
+interface BinaryFormat {
+  readonly name: string;
+  readonly reads?: readonly LayoutOption[];
+  matches(source: ByteSource): boolean;
+  read(source: ByteSource, options: ReadOptions): Promise<Table>;
 }
+
+/** The readers that need a library load on first use. */
+const BINARY_FORMATS: readonly BinaryFormat[] = [
+  {
+    name: 'a workbook',
+    reads: ['sheet', 'withHidden', 'skip', 'header'],
+    matches: (source) => source.startsWith('PK\x03\x04'),
+    read: async (source, options) => (await import('./workbook/read.ts')).readWorkbook(source, options),
+  },
+  {
+    name: 'a Parquet file',
+    matches: (source) => source.startsWith('PAR1\x15'),
+    read: async (source, options) => (await import('./parquet.ts')).readParquet(source, options),
+  },
+  {
+    name: 'a NumPy array',
+    matches: (source) => source.startsWith('\x93NUMPY'),
+    read: async (source, options) => (await import('./npy.ts')).readNpy(source, options),
+  },
+  { name: 'an IDX file', matches: isIdx, read: (source) => readIdx(source) },
+];
 
 async function readAsItIs(bytes: Bytes, name: string, options: ReadOptions): Promise<Table> {
-  const { sheet, skip = 0, header } = options;
+  const { skip = 0, header } = options;
   if (header && header <= skip)
     throw new InputError(
       `--header ${header} is among the lines of --skip ${skip}. Both count from the top of the file.`,
     );
   const source = await ByteSource.open(bytes, name);
   try {
-    const reader = await readerOf(source);
-    const isWorkbook = source.startsWith(ZIP);
-    if (sheet !== undefined && !isWorkbook)
-      throw new InputError(`${name} is not a workbook, so --sheet does not apply.`);
-    if (skip > 0 && !isWorkbook && reader !== readText)
-      throw new InputError(`${name} has no lines, so --skip does not apply.`);
-    return await reader(source, typeof bytes === 'string' ? { ...options, encoding: undefined } : options);
+    const format = BINARY_FORMATS.find(({ matches }) => matches(source));
+    if (format) checkLayoutOptions(options, `${name} is ${format.name}`, format.reads);
+    else refuseForeign(source);
+    return await (format?.read ?? readText)(
+      source,
+      typeof bytes === 'string' ? { ...options, encoding: undefined } : options,
+    );
   } finally {
     await source.close();
   }

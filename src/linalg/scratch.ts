@@ -1,6 +1,7 @@
 /** One working memory per thread, so that callers of the matrix kernels deal in plain arrays. */
 import { roundUp } from '../core/arrays.ts';
-import { type Callable, MemoryPlan } from '../wasm/program.ts';
+import { MemoryPlan } from '../wasm/memory.ts';
+import type { Callable } from '../wasm/program.ts';
 import { matrixProgram, PANEL } from './kernels.ts';
 import { triangularProgram } from './triangular.ts';
 

@@ -6,7 +6,7 @@ import type { Checkpoint, EntryKey, JournalStore, RunIdentity } from '../runtime
 import { BUILD } from './build.ts';
 import { digestOf, fromBytes, toBytes } from './bytes.ts';
 import { type CheckpointData, type Entry, packCheckpoint, unpackCheckpoint } from './checkpoint-format.ts';
-import { checkPath, fileError } from './file-error.ts';
+import { fileError, pathOf } from './file-error.ts';
 import { addFile, identityAt, numberedFiles, partFiles, replaceFile, statOf } from './whole-file.ts';
 
 /** Writes are spaced out until they take no more than this share of the run. */
@@ -66,11 +66,13 @@ export class CheckpointFile implements Checkpoint, JournalStore {
   /** The inputs of one step share most of their arrays. */
   private hashed = { step: -1, arrays: new WeakMap<ArrayBufferView, string>() };
 
+  private readonly wanted: string;
+
   constructor(
-    private readonly wanted: string,
+    file: string | URL,
     private readonly options: CheckpointOptions = {},
   ) {
-    checkPath(wanted);
+    this.wanted = pathOf(file);
     checkIsOptions(options);
   }
 

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../core/errors.ts';
 
@@ -9,7 +10,9 @@ export const fileError =
     throw reason ? new InputError(`Cannot ${verb} ${path}: ${reason}. ${wayOut}`.trimEnd()) : error;
   };
 
-export function checkPath(path: unknown): void {
-  if (typeof path !== 'string' && !(path instanceof URL))
-    throw new InputError("A file's name must be text, such as 'runs.csv'.");
+/** A file's name, as text or as a file: URL. */
+export function pathOf(given: string | URL): string {
+  if (typeof given === 'string') return given;
+  if (given instanceof URL && given.protocol === 'file:') return fileURLToPath(given);
+  throw new InputError("A file's name must be text, such as 'runs.csv', or a file: URL.");
 }

@@ -3,11 +3,11 @@ import { readFile, stat } from 'node:fs/promises';
 import { checkModel, Model } from '../api/model.ts';
 import { InputError } from '../core/errors.ts';
 import { parseModel } from '../model/file.ts';
-import { checkPath, fileError } from './file-error.ts';
+import { fileError, pathOf } from './file-error.ts';
 import { writeWhole } from './output.ts';
 
-export async function readModel(path: string): Promise<Model> {
-  checkPath(path);
+export async function readModel(file: string | URL): Promise<Model> {
+  const path = pathOf(file);
   const { size } = await stat(path).catch(fileError('read', path));
   if (size > constants.MAX_STRING_LENGTH) throw new InputError(`${path} is too large to be a tightfit model.`);
   const bytes = await readFile(path).catch(fileError('read', path));
@@ -16,7 +16,6 @@ export async function readModel(path: string): Promise<Model> {
 
 export const modelText = (model: Model): string => `${JSON.stringify(model)}\n`;
 
-export async function writeModel(path: string, model: Model): Promise<void> {
-  checkPath(path);
-  await writeWhole(path, modelText(checkModel(model, 'writeModel')));
+export async function writeModel(file: string | URL, model: Model): Promise<void> {
+  await writeWhole(pathOf(file), modelText(checkModel(model, 'writeModel')));
 }

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { access } from 'node:fs/promises';
-import { basename, dirname, parse, resolve } from 'node:path';
+import { basename, dirname, join, parse, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { fileError } from './file-error.ts';
 import { addFile, type Content, identityAt, realPath, replaceFile, type Saved, statOf } from './whole-file.ts';
@@ -44,10 +44,16 @@ async function refuseUnwritable(file: string): Promise<void> {
   if (!isStream(file)) await access(dirname(realPath(file)), fs.constants.W_OK).catch(refused);
 }
 
-function refuseInputs(file: string, inputs: readonly string[]): void {
+/** The file itself or, for a folder, its IDX files. */
+async function filesReadAt(input: string): Promise<string[]> {
+  const names = await fs.promises.readdir(input).catch(() => undefined);
+  return names?.filter((name) => name.includes('-ubyte')).map((name) => join(input, name)) ?? [input];
+}
+
+async function refuseInputs(file: string, inputs: readonly string[]): Promise<void> {
   const found = statOf(file);
   if (!found?.isFile()) return;
-  for (const input of inputs) {
+  for (const input of (await Promise.all(inputs.map(filesReadAt))).flat()) {
     const read = input === '-' ? fs.fstatSync(0, { bigint: true }) : statOf(input);
     if (read?.dev === found.dev && read.ino === found.ino)
       throw new InputError(`Cannot write ${file}: this run reads that file. Give the output another name.`);
@@ -56,14 +62,14 @@ function refuseInputs(file: string, inputs: readonly string[]): void {
 
 /**
  * Checks, before any work, that a result can be saved. `named` says that the user chose the name.
- * `inputs` are the files that the run reads, with `-` for standard input.
+ * `inputs` are the files and folders that the run reads, with `-` for standard input.
  */
 export async function destination(
   file: string,
   { named, inputs }: { readonly named: boolean; readonly inputs: readonly string[] },
 ): Promise<Destination> {
   await refuseUnwritable(file);
-  if (named) refuseInputs(file, inputs);
+  if (named) await refuseInputs(file, inputs);
   const earlier = identityAt(file);
   return {
     file,

@@ -5,7 +5,8 @@ import { parseImages, parseTable, type ReadOptions } from '../api/read.ts';
 import { InputError } from '../core/errors.ts';
 import type { Table } from '../data/table.ts';
 import { checkIsOptions } from '../options/option.ts';
-import { checkPath, fileError } from './file-error.ts';
+import { checkLayoutOptions } from '../options/read.ts';
+import { fileError, pathOf } from './file-error.ts';
 
 async function* bytesAt(path: string): AsyncGenerator<Uint8Array> {
   try {
@@ -16,7 +17,6 @@ async function* bytesAt(path: string): AsyncGenerator<Uint8Array> {
 }
 
 async function isFolder(path: string): Promise<boolean> {
-  checkPath(path);
   return path !== '-' && (await stat(path).catch(fileError('read', path))).isDirectory();
 }
 
@@ -36,10 +36,12 @@ async function readImageSet(folder: string, set: 'train' | 't10k'): Promise<Tabl
 }
 
 /** Reads a file, standard input if `path` is `-`, or the training images of an IDX folder. */
-export async function readTable(path: string, options: ReadOptions = {}): Promise<Table> {
+export async function readTable(file: string | URL, options: ReadOptions = {}): Promise<Table> {
+  const path = pathOf(file);
   checkIsOptions(options);
   if (!(await isFolder(path)))
     return parseTable(bytesAt(path), { ...options, name: path === '-' ? 'standard input' : path });
+  checkLayoutOptions(options, `${path} is a folder`);
   const images = await readImageSet(path, 'train');
   if (images) return images;
   throw new InputError(
@@ -48,5 +50,7 @@ export async function readTable(path: string, options: ReadOptions = {}): Promis
 }
 
 /** The t10k images of an IDX folder. Nothing if `path` is no folder, or has none. */
-export const readTestImages = async (path: string): Promise<Table | undefined> =>
-  (await isFolder(path)) ? readImageSet(path, 't10k') : undefined;
+export async function readTestImages(folder: string | URL): Promise<Table | undefined> {
+  const path = pathOf(folder);
+  return (await isFolder(path)) ? readImageSet(path, 't10k') : undefined;
+}

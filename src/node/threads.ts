@@ -2,7 +2,7 @@
 import { parentPort, type Worker } from 'node:worker_threads';
 import type { Platform } from '../runtime/platform.ts';
 import { type AnyTask, serveTasks } from '../runtime/task.ts';
-import { assumeAddressLimit } from '../wasm/program.ts';
+import { assumeAddressLimit } from '../wasm/memory.ts';
 import { addressLimit, usableCores } from './resources.ts';
 
 /** The parent's own flags, such as --input-type or a loader, may be wrong for a worker. */

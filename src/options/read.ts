@@ -1,4 +1,5 @@
-import { choice, column, text, toggle, type ValuesOf, whole } from './option.ts';
+import { InputError } from '../core/errors.ts';
+import { choice, column, flagOf, text, toggle, type ValuesOf, whole } from './option.ts';
 
 /** How to read a file. Each is needed only where the file does not show it. */
 export const readOptions = {
@@ -27,4 +28,14 @@ export function splitReadOptions<Flags extends ReadOptions>(
 ): [ReadOptions, Omit<Flags, keyof ReadOptions>] {
   const { encoding, sheet, withHidden, skip, delimiter, header, grid, decimal, dates, ...rest } = flags;
   return [{ encoding, sheet, withHidden, skip, delimiter, header, grid, decimal, dates }, rest];
+}
+
+/** The options that say where a table lies in its file. Each applies only to some formats. */
+const LAYOUT_OPTIONS = ['encoding', 'sheet', 'withHidden', 'skip', 'delimiter', 'header'] as const;
+export type LayoutOption = (typeof LAYOUT_OPTIONS)[number];
+
+/** Refuses those that are set and are not among `read`. `reason` is the start of the message. */
+export function checkLayoutOptions(options: ReadOptions, reason: string, read: readonly LayoutOption[] = []): void {
+  const idle = LAYOUT_OPTIONS.find((name) => options[name] && !read.includes(name));
+  if (idle) throw new InputError(`${reason}, so ${flagOf(idle)} does not apply. Leave it out.`);
 }

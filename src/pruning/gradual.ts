@@ -1,4 +1,6 @@
+import { InputError } from '../core/errors.ts';
 import type { Monitor } from '../core/monitor.ts';
+import { counted } from '../core/words.ts';
 import { type Dataset, rowShares } from '../data/dataset.ts';
 import { addScaled, dot, scaled } from '../linalg/vector.ts';
 import type { GradualSchedule, Pruner } from './pruner.ts';
@@ -22,11 +24,25 @@ function isNoWorse(errors: Float64Array, before: Float64Array, shares: Float64Ar
   return rise <= Math.hypot(Math.sqrt(dot(deviations, deviations)), mistake / errors.length);
 }
 
-function criticalValues({ firstCritical = 0.2, criticalStep, criticalGrowth, lastCritical = 3 }: GradualSchedule) {
+/** The thesis's zmax. */
+export const LAST_CRITICAL = 3;
+/** Each round is a retraining. */
+const MOST_ROUNDS = 10_000;
+
+function criticalValues({
+  firstCritical = 0.2,
+  criticalStep,
+  criticalGrowth,
+  lastCritical = LAST_CRITICAL,
+}: GradualSchedule) {
+  const first = Math.min(firstCritical, lastCritical);
   const grown = criticalStep === undefined && criticalGrowth;
-  const at = (round: number) =>
-    grown ? firstCritical * grown ** round : firstCritical + round * (criticalStep ?? 0.1);
-  const values = [firstCritical];
+  const at = (round: number) => (grown ? first * grown ** round : first + round * (criticalStep ?? 0.1));
+  if (at(MOST_ROUNDS) < lastCritical)
+    throw new InputError(
+      `Gradual pruning would take over ${counted(MOST_ROUNDS, 'round')}. Raise --critical-step, or lower --last-critical.`,
+    );
+  const values = [first];
   while (at(values.length) <= lastCritical + 1e-9) values.push(at(values.length));
   return values;
 }

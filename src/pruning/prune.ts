@@ -137,7 +137,9 @@ export async function pruneMembers(
   rowsFor: RowsFor,
   { monitor, pool }: Context,
 ): Promise<{ members: Member[]; stop: Stop }> {
-  const parts = given.length === 1 && pruning.loss === 'squared' ? takenApart(given[0]) : undefined;
+  // A class's output means nothing without the others'.
+  const isRegression = pruning.loss === 'squared' && pruning.encoding.output.task === 'regress';
+  const parts = given.length === 1 && isRegression ? takenApart(given[0]) : undefined;
   const jobs =
     parts?.map((member, j) => ({ member, pruning: { ...pruning, data: withTarget(rowsFor(given[0]), j) } })) ??
     given.map((member) => ({ member, pruning: { ...pruning, data: rowsFor(member) } }));

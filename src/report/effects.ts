@@ -2,13 +2,14 @@
 import type { Sensitivity } from '../analysis/sensitivity.ts';
 import { indices, quantile, sum } from '../core/arrays.ts';
 import { sampleOf } from '../core/sample.ts';
+import { rangeOf, targetScale } from './axes.ts';
 import { abreast, chart, strips } from './chart/chart.ts';
 import { BLUE, colourOf } from './chart/colours.ts';
 import { band, curve } from './chart/marks.ts';
 import { scaleOver } from './chart/scale.ts';
 import { type Content, html, note, section } from './page.ts';
 import { span } from './shape.ts';
-import { describeRows, rangeOf, targetOf, targetScale, type View } from './view.ts';
+import { describeRows, targetOf, type View } from './view.ts';
 
 const SAMPLE_ROWS = 100;
 const STEPS = 40;

@@ -1,5 +1,6 @@
 /** Charts of a regression's errors. */
 import { indices, largest, pick, quantile } from '../core/arrays.ts';
+import { inputScale, targetScale } from './axes.ts';
 import type { Chart } from './chart/chart.ts';
 import { BLUE, GREY, ORANGE, RED } from './chart/colours.ts';
 import { bars, cloud, curve, level } from './chart/marks.ts';
@@ -8,13 +9,11 @@ import { errorText } from './text.ts';
 import {
   describeRows,
   errorsOf,
-  inputScale,
   inputsInUse,
   numbersInUse,
   rowsWhere,
   type Sample,
   targetOf,
-  targetScale,
   type View,
 } from './view.ts';
 

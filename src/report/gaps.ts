@@ -7,12 +7,13 @@ import { figure } from '../core/words.ts';
 import { rowsOfExamples } from '../data/encode.ts';
 import type { RawColumns } from '../data/match.ts';
 import { rowsOf } from '../uncertainty/rows.ts';
+import { rangeOf } from './axes.ts';
 import { shareOf, valueAt } from './chart/scale.ts';
 import { type Content, html, section } from './page.ts';
 import { fittedTable, MOST_INPUTS } from './row-list.ts';
 import { BAND_NAME } from './shape.ts';
 import { errorText, named } from './text.ts';
-import { numbersInUse, rangeOf, targetOf, type View } from './view.ts';
+import { numbersInUse, targetOf, type View } from './view.ts';
 
 const CANDIDATES = 300;
 const MOST_ROWS = 2000;

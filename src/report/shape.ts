@@ -1,22 +1,13 @@
 /** The model itself over its data, where it has few enough inputs to be drawn. */
 import { indices, largest, pick, quantile } from '../core/arrays.ts';
 import { percent } from '../core/words.ts';
+import { inputScale, rangeOf, targetScale } from './axes.ts';
 import type { Chart, KeyEntry } from './chart/chart.ts';
 import { BLUE, colourOf, DISTINCT_COLOURS, GREY, ORANGE, RED, shadeAt } from './chart/colours.ts';
 import { above } from './chart/contours.ts';
 import { band, cloud, curve, type Mark, rings } from './chart/marks.ts';
 import { type Scale, scaleOver, shareOf, valueAt } from './chart/scale.ts';
-import {
-  COVERAGE,
-  describeRows,
-  inputScale,
-  inputsInUse,
-  numbersInUse,
-  rangeOf,
-  rowsWhere,
-  targetScale,
-  type View,
-} from './view.ts';
+import { COVERAGE, describeRows, inputsInUse, numbersInUse, rowsWhere, type View } from './view.ts';
 
 const POINTS = { curve: 800, band: 240, amongMany: 100 };
 const SURFACE_SIDE = 90;

@@ -1,6 +1,18 @@
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { readModel, readTable, writeModel } from '../../src/node/index.ts';
-import { evaluate, fit, InputError, loadModel, parseTable, predict, prune } from '../../src/node/main.ts';
+import { CheckpointFile, readModel, readTable, writeModel } from '../../src/node/index.ts';
+import {
+  evaluate,
+  exportModel,
+  fit,
+  InputError,
+  inspect,
+  loadModel,
+  parseTable,
+  predict,
+  prune,
+} from '../../src/node/main.ts';
+import { workspace } from '../support/cli.ts';
 import { tableModel } from '../support/export-models.ts';
 
 const rows = { x: [1, 2, 3], y: [2, 4, 7] };
@@ -18,6 +30,8 @@ test.each([
   [() => prune(model, rows, null), 'options must be an object'],
   [() => prune(model, rows, { signal: 5 }), 'signal must be an AbortSignal'],
   [() => predict({ model }, []), 'predict needs a model'],
+  [() => exportModel({ model }, { to: 'c' }), 'exportModel needs a model'],
+  [() => inspect({ model }), 'inspect needs a model'],
   [() => evaluate(undefined, rows), 'evaluate needs a model'],
   [() => model.predict([1], null), 'options must be an object'],
   [() => model.predict(null), 'not an object'],
@@ -34,4 +48,13 @@ test.each([
 ])('a bad argument is an InputError that names it: %s', async (call, message) => {
   const error = await (async () => call())().catch((thrown) => thrown);
   expect([error instanceof InputError, error.message]).toEqual([true, expect.stringContaining(message)]);
+});
+
+test('a file may be named by its URL', async () => {
+  const { path } = workspace({ 'my runs.csv': 'x,y\n1,2\n' });
+  const url = (name) => pathToFileURL(path(name));
+  await writeModel(url('m.json'), model);
+  expect(JSON.stringify(await readModel(url('m.json')))).toBe(JSON.stringify(model));
+  expect((await readTable(url('my runs.csv'))).source).toBe(path('my runs.csv'));
+  expect(new CheckpointFile(url('c')).finish({ stoppedEarly: false })).toBe(false);
 });

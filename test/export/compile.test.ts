@@ -98,3 +98,13 @@ test.each([
 ])('%j is refused', async (options, message, model = curve()) => {
   await expect(exportModel(model, { to: 'c', ...options })).rejects.toThrow(message);
 });
+
+test("the reason why there is no compiled code cannot reorder a comment's line", async () => {
+  const { encoding, members } = curve().data;
+  const inputs = [numberInput('a\u202eb', { indicator: true })];
+  const model = modelOf({ ...encoding, inputs }, [
+    { network: denseNetwork([2, 1]), weights: members[0].weights.slice(1) },
+  ]);
+  const { content } = await exportModel(model, { to: 'c', tolerance: 0.1 });
+  expect([content.includes('"a\\u202eb" had gaps'), content.includes('\u202e')]).toEqual([true, false]);
+});

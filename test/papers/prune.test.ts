@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Model } from '../../src/api/model.ts';
+import { Monitor } from '../../src/core/monitor.ts';
+import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { fit, inspect, loadModel, prune } from '../../src/node/main.ts';
 import { withoutDeadUnits } from '../../src/pruning/dead-units.ts';
+import { gradualPruning } from '../../src/pruning/gradual.ts';
 import { Surgeon } from '../../src/pruning/surgeon.ts';
 import { csv, times, workspace } from '../support/cli.ts';
 import { allOutputs, denseProblems, gap } from '../support/reference.ts';
@@ -107,3 +110,44 @@ test('the commands prune and inspect a saved model', async () => {
   expect(tightfit('inspect m.pruned.json d.csv').stdout).toMatch(/Influence: +"x".*rank of P.*Hessian/s);
   expect(tightfit('prune m.json d.csv --critical 2 --keep 0.5').status).toBe(2);
 }, 30_000);
+
+test('gradual pruning keeps within its last zc, and refuses a schedule without end', async () => {
+  const criticals = [];
+  const pruner = {
+    cut: async (weights, { critical }) => criticals.push(critical) && weights,
+    errors: async () => Float64Array.of(1),
+  };
+  const gradually = (schedule) =>
+    gradualPruning(pruner, Float64Array.of(1), { validation: { rows: 1 }, monitor: new Monitor(), ...schedule });
+  await gradually({ lastCritical: 0.05 });
+  expect(criticals).toEqual([0.05]);
+  await expect(gradually({ criticalStep: 1e-4 })).rejects.toThrow('over 10,000 rounds');
+  await expect(prune(await fitted(training, 2), training, { firstCritical: 4 })).rejects.toThrow(
+    'raise --last-critical',
+  );
+});
+
+test('pruning validates on whole groups, however the fit spelt their column', async () => {
+  const rows = training.slice(0, 120).map((row, at) => ({ rig: at % 6, ...row, y: row.y + (at % 6) / 4 }));
+  const { data } = await fitted(rows, 5, { group: 'rig' });
+  const prunedBy = async (group) => {
+    const model = new Model({
+      ...data,
+      provenance: { ...data.provenance, options: { ...data.provenance.options, group } },
+    });
+    return (await prune(model, rows, { threads: 1, epochs: 10 })).model.data.members;
+  };
+  const exact = await prunedBy('rig');
+  expect(await prunedBy('RIG')).toEqual(exact);
+  expect(await prunedBy(undefined)).not.toEqual(exact);
+});
+
+test('a classifier whose classes share no hidden unit is pruned as one network', async () => {
+  const rows = times(40, (i) => ({ x: i - 19.5, kind: i < 20 ? 'a' : 'b' }));
+  const model = await fitted(rows, 2, { outputActivation: 'linear', epochs: 1 });
+  // Each output is 1 in its class and 0 in the other.
+  const weights = Float64Array.of(-40, 0.01, 40, 0.01, 0.29, 0, 0.5, 0, 0.29, 0.5);
+  const given = withMembers(model, [{ ...model.data.members[0], weights }]);
+  const [pruned] = (await prune(given, rows, { critical: 0.01, threads: 1 })).model.data.members;
+  expect(gap(meanOutputs([pruned], [1], 1), [0, 1])).toBeLessThan(0.1);
+});

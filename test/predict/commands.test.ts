@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Model } from '../../src/api/model.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { csv, times, workspace } from '../support/cli.ts';
-import { classify, mixedModel, modelData, numberInput, randomMember } from './models.ts';
+import { classify, mixedModel, modelData, numberInput, randomMember, regress } from './models.ts';
 
 const cellsOf = (text) =>
   text
@@ -75,4 +75,13 @@ test('predict takes a file of IDX images, and evaluate the test set of a folder'
   });
   expect(tightfit('predict m t10k-images-idx3-ubyte').stdout).toBe(`label\n${labels.join('\n')}\n`);
   expect(tightfit('evaluate m .')).toMatchObject({ stdout: '25% of rows wrong\n', stderr: 'Scored 4 test images.\n' });
+});
+
+test('evaluate says when a yes/no target has a third value', () => {
+  const targets = ['p', 'q'].map((name) => ({ ...regress(name).targets[0], classes: ['no', 'yes'] }));
+  const model = new Model(
+    modelData([numberInput('x')], { task: 'regress', targets }, [randomMember(denseNetwork([1, 2]))]),
+  );
+  const { tightfit } = workspace({ m: JSON.stringify(model), 'd.csv': 'x,p,q\n1,yes,no\n2,maybe,no\n' });
+  expect(tightfit('evaluate m d.csv').stderr).toContain('1 row whose "p" is no class');
 });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { kindOf } from '../../src/report/axes.ts';
 import { scaleOver, shareOf } from '../../src/report/chart/scale.ts';
 import { ticksAcross, ticksUp } from '../../src/report/chart/ticks.ts';
-import { kindOf } from '../../src/report/view.ts';
 
 const labels = (ends, kind) => ticksAcross(scaleOver('', [ends], kind), 400, 40, 16).map(({ text }) => text);
 

@@ -111,6 +111,9 @@ test('t10k images are scored, and have no effect on the model', () => {
   expect(fit('').stdout).toMatch(/Test: +25% of rows wrong \(40 images of t10k\)/);
   expect(read('images.model.json')).toBe(read('images.model.1.json'));
   expect(fit('--out images/t10k-labels-idx1-ubyte').stderr).toContain('reads that file');
+  const pruning = tightfit('prune images.model.json images --critical 1 --out images/train-labels-idx1-ubyte');
+  expect(pruning.stderr).toContain('reads that file');
+  expect(fit('--skip 2').stderr).toContain('is a folder, so --skip does not apply');
 });
 
 test('the short help has the common options, and --help-all the rest', () => {

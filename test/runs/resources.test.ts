@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { Model } from '../../src/api/model.ts';
 import { usableCores } from '../../src/node/resources.ts';
-import { MemoryPlan } from '../../src/wasm/program.ts';
+import { MemoryPlan } from '../../src/wasm/memory.ts';
 import { CLI, csv, times, workspace } from '../support/cli.ts';
 import { rowsFor, tableModel } from '../support/export-models.ts';
 

@@ -10,7 +10,7 @@ import { type RawColumns, rawInputs } from '../../data/match.ts';
 import { finderOf } from '../../data/names.ts';
 import { readNumber } from '../../data/numerals.ts';
 import { prepare } from '../../data/prepare.ts';
-import { findColumn, findColumns } from '../../data/roles.ts';
+import { findColumn, findColumns } from '../../data/references.ts';
 import { slopeColumns } from '../../data/slopes.ts';
 import { Table } from '../../data/table.ts';
 import { missingIn } from '../../data/views.ts';

@@ -9,7 +9,7 @@ import { counted, listed, quoted } from '../../core/words.ts';
 import { withTarget } from '../../data/dataset.ts';
 import { type Examples, encode, rowsOfExamples } from '../../data/encode.ts';
 import { hasLabels } from '../../data/encoding.ts';
-import { findColumn } from '../../data/roles.ts';
+import { findColumn } from '../../data/references.ts';
 import type { Table } from '../../data/table.ts';
 import type { SuggestSettings } from '../../options/surrogate.ts';
 import { aimOf } from '../requests.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ReadOptions, readOptions, splitReadOptions } from '../../options/read.ts';
+import { checkLayoutOptions, type ReadOptions, readOptions, splitReadOptions } from '../../options/read.ts';
 import { type InspectOptions, inspectOptions } from '../../options/surrogate.ts';
 import { addFlags } from '../flags.ts';
 
@@ -14,6 +14,7 @@ async function run(
     import('../inspection.ts'),
   ]);
   const [reading, { json, ...options }] = splitReadOptions(flags);
+  if (dataPath === undefined) checkLayoutOptions(reading, 'No table was given');
   const model = await readModel(modelPath);
   const inspection = await inspect(
     model,

@@ -4,7 +4,7 @@ import { scattered } from '../../core/scattered.ts';
 import type { Dataset } from '../../data/dataset.ts';
 import { connectedWeights, multiplyAdds, weightCount } from '../../network/network.ts';
 import type { Pool } from '../../runtime/pool.ts';
-import { MemoryPlan, sharedMemory } from '../../wasm/program.ts';
+import { MemoryPlan, sharedMemory } from '../../wasm/memory.ts';
 import type { BatchEngine, BatchSetup, OptimizerState } from '../batch.ts';
 import { stepsOf } from '../batch-steps.ts';
 import { Feed } from './feed.ts';

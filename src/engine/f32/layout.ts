@@ -3,7 +3,7 @@ import { roundUp } from '../../core/arrays.ts';
 import { evaluator, variable } from '../../core/formula.ts';
 import { type ActivationName, activations } from '../../network/activations.ts';
 import { type Layer, type PlacedLayer, placeLayers, type Shape } from '../../network/network.ts';
-import { MemoryPlan } from '../../wasm/program.ts';
+import { MemoryPlan } from '../../wasm/memory.ts';
 import { TILE_ROWS } from '../../wasm/tile.ts';
 import { convolutionStage } from './convolution.ts';
 import { denseStage, LISTS_PAY_FROM } from './dense.ts';

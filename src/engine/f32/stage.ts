@@ -4,7 +4,7 @@ import type { Loss } from '../../criteria/loss.ts';
 import type { Network, PlacedLayer } from '../../network/network.ts';
 import type { UpdateRule } from '../../optimize/updates/rule.ts';
 import type { Int, Value } from '../../wasm/code.ts';
-import type { MemoryPlan } from '../../wasm/program.ts';
+import type { MemoryPlan } from '../../wasm/memory.ts';
 import type { Tensor } from './tensor.ts';
 
 /** All that kernels and memory layout depend on. It is plain data, so that another thread can make the same kernels. */

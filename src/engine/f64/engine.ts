@@ -7,7 +7,7 @@ import { type Matrix, zeros } from '../../linalg/matrix.ts';
 import { Padded } from '../../linalg/scratch.ts';
 import type { Symmetric } from '../../linalg/symmetric.ts';
 import { type Network, weightCount } from '../../network/network.ts';
-import { MemoryPlan } from '../../wasm/program.ts';
+import { MemoryPlan } from '../../wasm/memory.ts';
 import { FirstOrderEngine } from './first-order.ts';
 import { BLOCK, STRIP } from './kernels.ts';
 import { frameLayout, usedBytes } from './passes.ts';

@@ -2,7 +2,8 @@ import { indices } from '../../core/arrays.ts';
 import type { Criterion } from '../../criteria/criterion.ts';
 import type { Dataset } from '../../data/dataset.ts';
 import { type Network, weightCount } from '../../network/network.ts';
-import type { Callable, MemoryPlan } from '../../wasm/program.ts';
+import type { MemoryPlan } from '../../wasm/memory.ts';
+import type { Callable } from '../../wasm/program.ts';
 import { BLOCK, lossProgram, STRIP } from './kernels.ts';
 import { type FrameLayout, fillStrips, frameLayout, type Passes, planPasses, readStrips, usedBytes } from './passes.ts';
 

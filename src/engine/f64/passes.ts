@@ -2,7 +2,7 @@ import { roundUp } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { matrixProgram, PANEL } from '../../linalg/kernels.ts';
 import { denseLayers, type Network, sizeOf, weightCount } from '../../network/network.ts';
-import type { MemoryPlan } from '../../wasm/program.ts';
+import type { MemoryPlan } from '../../wasm/memory.ts';
 import { activationProgram, BLOCK, blockProgram, STRIP } from './kernels.ts';
 
 /**

@@ -1,4 +1,4 @@
-import { MemoryPlan } from '../../wasm/program.ts';
+import { MemoryPlan } from '../../wasm/memory.ts';
 
 /** A range of addresses. */
 export interface Span {

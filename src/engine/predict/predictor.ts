@@ -1,7 +1,7 @@
 import type { Dataset } from '../../data/dataset.ts';
 import { type Member, sizeOf } from '../../network/network.ts';
 import { type Stage, stagesOf } from '../../network/stages.ts';
-import { MemoryPlan } from '../../wasm/program.ts';
+import { MemoryPlan } from '../../wasm/memory.ts';
 import { type PlannedStep, planMember } from './block.ts';
 import { blockRows } from './kernels.ts';
 import { Layout } from './layout.ts';

@@ -1,5 +1,5 @@
 /** A function with which a build checks itself on its own chip. */
-import type { Case } from '../rounding.ts';
+import type { Case } from '../cases.ts';
 import { type Frame, macro, status } from './frame.ts';
 import { block, constantArray, forLoop, numberOf } from './syntax.ts';
 

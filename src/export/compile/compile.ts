@@ -1,16 +1,17 @@
 /** A model as the cheapest C within a tolerance, for a small chip. docs/firmware.md explains it. */
 
 import { largest, smallest } from '../../core/arrays.ts';
-import { counted, listed } from '../../core/words.ts';
+import { counted } from '../../core/words.ts';
 import type { NumberTarget } from '../../data/encoding.ts';
 import type { ModelData } from '../../model/model.ts';
 import { type Frame, framed } from '../c/frame.ts';
 import { selfTest } from '../c/self-test.ts';
 import type { NumberType } from '../c/syntax.ts';
+import type { Case } from '../cases.ts';
 import { gapValue, namesOf, rangesOf } from '../columns.ts';
 import { headerOf } from '../header.ts';
 import type { Written } from '../language.ts';
-import type { Case } from '../rounding.ts';
+import { literal } from '../text.ts';
 import { toleranceOf } from '../tolerance.ts';
 import { isFixed, rounderOf, widthOf } from './arithmetic.ts';
 import { formFor } from './cheapest.ts';
@@ -42,7 +43,8 @@ const CASES = 8;
 function obstacleOf(model: ModelData, targets: number, type: NumberType): string | undefined {
   const { encoding } = model;
   const gaps = encoding.inputs.filter((input) => gapValue(model, input) !== undefined).map(({ name }) => name);
-  if (gaps.length > 0 && !isFixed(type)) return `compiled code takes no missing values, and ${listed(gaps)} had gaps`;
+  if (gaps.length > 0 && !isFixed(type))
+    return `compiled code takes no missing values, and ${gaps.map(literal).join(', ')} had gaps`;
   const parts = inputsRead(encoding).categories.reduce((all, at) => all * categoryCount(encoding, at), targets);
   if (parts <= MOST_PARTS) return undefined;
   return `its targets and categories make ${counted(parts, 'function')}, and the limit is ${MOST_PARTS}`;
@@ -138,7 +140,7 @@ export async function compile(
     for (const [j, target] of targets.entries()) {
       const task = taskOf(setting, j, row);
       const found = task.inputs.every((axis) => widthOf(axis) > 0 && widthOf(axis) < Infinity) && (await formFor(task));
-      if (!found) return `no pieces, small network or table came within the tolerance of ${listed([target.name])}`;
+      if (!found) return `no pieces, small network or table came within the tolerance of ${literal(target.name)}`;
       const [{ worst, worstShare }, own] = [found.result, scales.outputs[j]];
       // Code that is all but exact would ask for a table without end.
       const error = Math.max((tolerance ?? fitTolerance) / 2, relative ? worstShare : worst / own);

@@ -1,12 +1,12 @@
 /** A workbook with live formulas. Each case is one row, so that a row can be filled down. */
 import { sum } from '../../core/arrays.ts';
 import type { InputEncoding } from '../../data/encoding.ts';
+import type { Case } from '../cases.ts';
 import { namesOf, rangesOf } from '../columns.ts';
 import { equationsOf } from '../equations.ts';
 import { cellAt, Formulas, ROW, WEIGHTS } from '../excel/formulas.ts';
 import { type Cell, columnName, MOST_ROWS, type Style, type Worksheet, workbookOf } from '../excel/workbook.ts';
 import type { Job, Written } from '../language.ts';
-import type { Case } from '../rounding.ts';
 
 const CATEGORIES = 'Categories';
 /** Rows, from 1. */
