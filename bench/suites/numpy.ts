@@ -1,9 +1,9 @@
 // The NumPy export on 100,000 rows, beside scikit-learn's MLP with the same layers, in one Python process on one thread.
 import { exportModel } from '../../src/api/export.ts';
 import { denseNetwork } from '../../src/network/network.ts';
-import { basisNetwork, randomMember } from '../../test/predict/models.ts';
 import { times } from '../../test/support/cli.ts';
 import { modelOf, numberInput } from '../../test/support/export-models.ts';
+import { basisNetwork, randomMember } from '../../test/support/models.ts';
 import { scratchFile, table } from '../support/measure.ts';
 import { python } from '../support/python.ts';
 import { isChosen, repeats } from '../support/settings.ts';

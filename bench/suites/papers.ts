@@ -6,7 +6,7 @@ import { variant } from '../../src/papers/experiments/approximation.ts';
 import { dampedNewtons, printedNewton } from '../../src/papers/experiments/four-regions.ts';
 import { median, runGroups, tally, worst } from '../../src/papers/experiments/groups.ts';
 import { Pool } from '../../src/runtime/pool.ts';
-import { teacherRows } from '../../test/papers/teacher.ts';
+import { teacherRows } from '../../test/support/teacher.ts';
 import { medianAndWorst } from '../support/fits.ts';
 import { table } from '../support/measure.ts';
 import { isChosen, repeats } from '../support/settings.ts';

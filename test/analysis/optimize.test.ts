@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fit, InputError, optimize } from '../../src/node/main.ts';
 import { workspace } from '../support/cli.ts';
-import { polynomialModel, QUICK, randomRows } from './support.ts';
+import { polynomialModel, QUICK, randomRows } from '../support/polynomials.ts';
 
 const near = (value, digits = 3) => expect.closeTo(value, digits);
 /** Two wells in a, of which that at a = -1.0356 is deeper. */

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { indices } from '../../src/core/arrays.ts';
+import { Random } from '../../src/core/random.ts';
+import { gapsToEnds } from '../../src/data/region.ts';
 import { inspect } from '../../src/node/main.ts';
 import { workspace } from '../support/cli.ts';
-import { polynomialModel, randomRows } from './support.ts';
+import { polynomialModel, randomRows } from '../support/polynomials.ts';
 
 // With inputs even over ±1, the variances of a, 2b and 3ac are 1/3, 4/3 and 1.
 const model = polynomialModel(
@@ -42,6 +45,14 @@ test('warns of correlated inputs, and of no others', async () => {
   };
   expect(await warningsOn(0)).toEqual([]);
   expect((await warningsOn(0.7)).join()).toMatch(/correlated in the rows: "a" with "c" \(0\.9\d?\)\./);
+});
+
+test('a sample is taken to stop short of its range by a gap if random, by half if a Latin hypercube, and not on a grid', () => {
+  const random = new Random(1);
+  const even = Float64Array.from(indices(30));
+  expect([gapsToEnds(even.map(() => random.uniform()).sort(), 30), gapsToEnds(even, 30), gapsToEnds(even, 90)]).toEqual(
+    [1, 0.5, 0],
+  );
 });
 
 test('the command prints each index with its error', () => {

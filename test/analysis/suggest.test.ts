@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { logImprovement } from '../../src/analysis/suggest/improvement.ts';
 import { explore, InputError, suggest } from '../../src/node/main.ts';
 import { csv, times, workspace } from '../support/cli.ts';
-import { randomRows } from './support.ts';
+import { randomRows } from '../support/polynomials.ts';
 
 const bowl = ({ a, b }) => (a - 0.3) ** 2 + (2 * (b - 7) ** 2) / 100;
 const bowlRows = (count) =>

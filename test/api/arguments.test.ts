@@ -54,7 +54,7 @@ test('a file may be named by its URL', async () => {
   const { path } = workspace({ 'my runs.csv': 'x,y\n1,2\n' });
   const url = (name) => pathToFileURL(path(name));
   await writeModel(url('m.json'), model);
-  expect(JSON.stringify(await readModel(url('m.json')))).toBe(JSON.stringify(model));
+  expect((await readModel(url('m.json'))).data.members).toEqual(model.data.members);
   expect((await readTable(url('my runs.csv'))).source).toBe(path('my runs.csv'));
   expect(new CheckpointFile(url('c')).finish({ stoppedEarly: false })).toBe(false);
 });

@@ -92,5 +92,6 @@ test.each([undefined, [10, 10]])('two spirals are not taken for noise, with hidd
     });
   const { model, summary } = await fit(spirals(0), { hidden });
   expect(summary.training.errorRate).toBe(0);
+
   expect(model.evaluate(spirals(0.5)).errorRate).toBeLessThan(0.15);
 });

@@ -66,7 +66,7 @@ test('unrelated clean targets each get many digits, which saving and pruning kee
   const [rows, unseen] = [sample(300, 2, unrelated), sample(300, 2, unrelated, 0, 2)];
   const { model, summary } = await fit(rows, quick);
   const pruned = (await prune(await loadModel(JSON.stringify(model)), rows)).model;
-  expect(liveWeights(pruned.data.members)).toBeLessThan(summary.weights);
+  expect(liveWeights(pruned.data.members)).toBeLessThan(0.75 * liveWeights(model.data.members));
   for (const { y1, y2, y3 } of [summary.heldOut.rmse, model.evaluate(unseen).rmse, pruned.evaluate(unseen).rmse])
     expect(Math.max(y1, y2 / 1000, y3)).toBeLessThan(3e-3);
 });

@@ -6,9 +6,9 @@ import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { stagesOf } from '../../src/network/stages.ts';
 import { exportModel, fit, InputError, loadModel, parseTable, prune } from '../../src/node/main.ts';
-import { polynomialModel, QUICK, randomRows } from '../analysis/support.ts';
-import { basisNetwork, randomMember } from '../predict/models.ts';
 import { csv, times } from '../support/cli.ts';
+import { basisNetwork, randomMember } from '../support/models.ts';
+import { polynomialModel, QUICK, randomRows } from '../support/polynomials.ts';
 
 /** How often a short step along an input takes a prediction the wrong way. */
 function violations(model, name, trend, predict = (rows) => model.predict(rows).map(({ y }) => y)) {

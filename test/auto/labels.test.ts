@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fit, loadModel, optimize, prune } from '../../src/node/main.ts';
-import { QUICK, randomRows } from '../analysis/support.ts';
+import { QUICK, randomRows } from '../support/polynomials.ts';
 
 const rowsOf = (count, seed) =>
   randomRows(

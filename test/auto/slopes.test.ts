@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fit } from '../../src/node/main.ts';
 import { SlopeProcess } from '../../src/training/slopes/process.ts';
-import { QUICK, randomRows } from '../analysis/support.ts';
+import { QUICK, randomRows } from '../support/polynomials.ts';
 
 test.each(['gaussian', 'matern'])('the gradient of the evidence with slopes is exact for %s units', (profile) => {
   const seen = {

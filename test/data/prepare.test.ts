@@ -4,7 +4,7 @@ import { encode } from '../../src/data/encode.ts';
 import { rawInputs, rawTargets, unseenCategories } from '../../src/data/match.ts';
 import { measureErrors } from '../../src/data/measures.ts';
 import { csv, times } from '../support/cli.ts';
-import { prepared } from './support.ts';
+import { prepared } from '../support/tables.ts';
 
 const inputNames = ({ encoding }) => encoding.inputs.map(({ name }) => name);
 const inputsOf = async (file, encoding) => rawInputs(await parseTable(file), encoding).map((values) => [...values]);

@@ -6,7 +6,7 @@ import { parseImages, parseTable } from '../../src/api/read.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { prepare } from '../../src/data/prepare.ts';
 import { times } from '../support/cli.ts';
-import { contents, idx, inPieces, read } from './support.ts';
+import { contents, idx, inPieces, read } from '../support/tables.ts';
 
 const holds = (property, numRuns) => fc.assert(property, { seed: 1, numRuns });
 const onlyInputErrors = (promise) =>

@@ -6,9 +6,9 @@ import { features, outputWidth } from '../../src/data/encoding.ts';
 import { activationNames } from '../../src/network/activations.ts';
 import { flat, placeLayers, weightCount } from '../../src/network/network.ts';
 import { profileNames } from '../../src/network/profiles.ts';
-import { basisNetwork, blendedModel } from '../predict/models.ts';
 import { times } from './cli.ts';
 import { averagePool, convolution } from './layers.ts';
+import { basisNetwork, blendedModel } from './models.ts';
 
 export const AWKWARD = [
   'say "hi" it\'s',

@@ -1,7 +1,7 @@
 import { indices } from '../../src/core/arrays.ts';
 import { Random } from '../../src/core/random.ts';
 import { denseNetwork, weightCount } from '../../src/network/network.ts';
-import { forward, normals } from '../support/reference.ts';
+import { forward, normals } from './reference.ts';
 
 /** Rows from a random 3-5-1 network, with noise of deviation 0.1. */
 export function teacherRows(seed, rows) {

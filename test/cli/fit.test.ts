@@ -75,6 +75,13 @@ test('--max-time gives a usable model and status 0, however soon it runs out, an
   expect(JSON.parse(tightfit('evaluate t.model.json t.csv --json').stdout).rmse.y).toBeGreaterThan(0);
 });
 
+test('a tolerance that the noise forbids has status 3, and the best model is saved beside the earlier one', () => {
+  const { tightfit, read } = workspace({ 't.csv': curve(30), 'm.json': 'good' });
+  const { status, stdout } = tightfit('fit t.csv --tolerance 1e-4 --effort quick --threads 1 --out m.json --json');
+  expect([status, JSON.parse(stdout)]).toMatchObject([3, { stop: 'tolerance-not-met', stoppedEarly: false }]);
+  expect([read('m.1.json'), JSON.parse(read('m.json')).format]).toEqual(['good', 'tightfit-model']);
+});
+
 test.each([
   [1e-9, 3],
   [100, 0],

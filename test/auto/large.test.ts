@@ -1,32 +1,22 @@
 import { describe, expect, it } from 'vitest';
-import { loadModel } from '../../src/api/model.ts';
-import { resultOf } from '../../src/api/result.ts';
-import { largeAuto, wantsLarge } from '../../src/auto/large/auto.ts';
-import { Monitor } from '../../src/core/monitor.ts';
+import { fitOn } from '../../src/api/fit.ts';
+import { loadModel, Model } from '../../src/api/model.ts';
+import { wantsLarge } from '../../src/auto/large/auto.ts';
 import { Random } from '../../src/core/random.ts';
 import { prepare } from '../../src/data/prepare.ts';
 import { tableOfRows } from '../../src/data/rows.ts';
 import { classicLenet5, lenet5 } from '../../src/network/lenet.ts';
 import { connectedWeights, weightCount } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
-import { recipeOptions } from '../../src/options/fit.ts';
-import { checkOptions } from '../../src/options/option.ts';
-import { Pool } from '../../src/runtime/pool.ts';
 import { calibrated } from '../../src/training/calibrate.ts';
 import { principalComponents } from '../../src/training/minibatch/pca.ts';
 import { times } from '../support/cli.ts';
+import { lines } from '../support/images.ts';
 
-/** 8 by 8 pixels of noise, with a line across, down or on the diagonal. */
-function lines(count, seed = 0) {
-  const random = new Random(seed);
-  const y = times(count, (i) => ['across', 'down', 'slant'][i % 3]);
-  const x = y.map((kind) => {
-    const at = random.below(8);
-    const isOn = (row, column) => ({ across: row, down: column, slant: (row + 8 - column) % 8 })[kind] === at;
-    return times(64, (i) => (isOn(i >> 3, i % 8) ? 200 : 0) + random.below(40));
-  });
-  return { x, y };
-}
+const labelledLines = (count, seed) => {
+  const { x, y } = lines(count, seed);
+  return { x, y: y.map((kind) => ['across', 'down', 'slant'][kind]) };
+};
 
 function noisyTable(count, noise) {
   const random = new Random(1);
@@ -39,12 +29,7 @@ function prepared(rows, recipe) {
   return prepare(table, { target: targets, ...recipe });
 }
 
-async function fit(rows, options, { store, start, onProgress, signal } = {}) {
-  const recipe = checkOptions(recipeOptions, options);
-  const [ready, monitor] = [prepared(rows, recipe), new Monitor({ onProgress, signal })];
-  const trained = await largeAuto(ready, recipe, { monitor, pool: new Pool(monitor, undefined, 1, store), start });
-  return { trained, ...resultOf(ready, trained, recipe, nodePlatform) };
-}
+const fit = (rows, options) => fitOn(nodePlatform, rows, { threads: 1, ...options });
 
 describe('LeNet-5', () => {
   it("has the paper's numbers of weights", () => {
@@ -67,19 +52,19 @@ describe('auto on mini-batches', () => {
     [{ layers: own }, '8x8x1-8x8x8-2x2x8-3'],
     [{ hidden: 40, pca: 22 }, '64-22-40-3'],
   ])('learns images with %j, and the saved model reads new ones', async (options, network) => {
-    const { model, summary } = await fit(lines(600), { shape: '8x8', epochs: 15, batch: 16, ...options });
+    const { model, summary } = await fit(labelledLines(600), { shape: '8x8', epochs: 15, batch: 16, ...options });
     expect(summary.networks).toEqual([network]);
     expect(summary.heldOut.errorRate).toBeLessThan(0.1);
     const saved = await loadModel(JSON.stringify(model));
-    expect(saved.evaluate(lines(90, 1)).errorRate).toBeLessThan(0.05);
-    expect(saved.evaluate(lines(600)).errorRate).toBe(summary.training.errorRate);
+    expect(saved.evaluate(labelledLines(90, 1)).errorRate).toBeLessThan(0.05);
+    expect(saved.evaluate(labelledLines(600)).errorRate).toBe(summary.training.errorRate);
   });
 
   it('learns the same from dark marks on any background as from light ones on black', async () => {
-    const { x, y } = lines(120);
+    const { x, y } = labelledLines(120);
     const shown = async (pixel) => {
       const rows = { x: x.map((image) => image.map((value) => pixel(Number(value >= 200)))), y };
-      const { encoding } = (await fit(rows, { shape: '8x8', hidden: 4, epochs: 1 })).trained;
+      const { encoding } = (await fit(rows, { shape: '8x8', hidden: 4, epochs: 1 })).model.data;
       return [0, 1].map((mark) => Math.abs(pixel(mark) - encoding.inputs[0].centre) / encoding.inputs[0].scale);
     };
     const [light, dark] = [await shown((mark) => 255 * mark), await shown((mark) => 0.9 - 0.1 * mark)];
@@ -91,19 +76,20 @@ describe('auto on mini-batches', () => {
     // Each row has an input of its own, so nothing can be known of a row that has not been seen.
     const random = new Random(2);
     const rows = { x: times(100, (row) => times(100, (i) => Number(i === row))), y: times(100, () => random.normal()) };
-    const { trained, summary } = await fit(rows, { hidden: 64, epochs: 300 });
-    const { targets } = trained.encoding.output;
-    const errors = Array.from(trained.heldOut.rows, (row) =>
-      Math.abs(targets[0].centre + targets[0].scale * trained.fittedOutputs[row] - rows.y[row]),
-    );
+    const { model, summary, heldOut } = await fit(rows, { hidden: 64, epochs: 300 });
+    const held = heldOut.places.map((place) => Number(place.replace('row ', '')) - 1);
+    const { rmse } = model.evaluate({ x: held.map((row) => rows.x[row]), y: held.map((row) => rows.y[row]) });
     expect(summary.heldOut.rmse.y).toBeGreaterThan(0.5);
-    expect(Math.hypot(...errors) / Math.sqrt(errors.length)).toBeLessThan(0.3 * summary.heldOut.rmse.y);
+    expect(rmse.y).toBeLessThan(0.3 * summary.heldOut.rmse.y);
   });
 
   it('shortens a run that overfits a noisy table, unless the epochs are given', async () => {
     const rmse = ({ summary }) => summary.heldOut.rmse.y;
     const rows = noisyTable(400, 1);
-    const [chosen, long] = [await fit(rows, { hidden: [48, 48] }), await fit(rows, { hidden: [48, 48], epochs: 300 })];
+    const [chosen, long] = [
+      await fit(rows, { hidden: [48, 48], batch: 32 }),
+      await fit(rows, { hidden: [48, 48], epochs: 300 }),
+    ];
     expect(chosen.summary.notes.join()).toMatch(/300 epochs overfitted/);
     expect(rmse(chosen)).toBeLessThan(0.9 * rmse(long));
   });
@@ -116,24 +102,29 @@ describe('auto on mini-batches', () => {
       put: (key, value) => entries.set(JSON.stringify(key), structuredClone(value)),
       forget() {},
     };
-    const [rows, options] = [lines(300), { shape: '8x8', hidden: 20, epochs: 40 }];
+    const checkpoint = { open: () => store };
+    const [rows, options] = [labelledLines(300), { shape: '8x8', hidden: 20, epochs: 40 }];
     const stopper = new AbortController();
     const onProgress = ({ fraction }) => fraction > share && stopper.abort();
-    expect((await fit(rows, options, { store, onProgress, signal: stopper.signal })).summary.stop).toBe('cancelled');
+    expect((await fit(rows, { ...options, checkpoint, onProgress, signal: stopper.signal })).summary.stop).toBe(
+      'cancelled',
+    );
     const fractions = [];
-    const resumed = await fit(rows, options, { store, onProgress: ({ fraction }) => fractions.push(fraction) });
+    const resumed = await fit(rows, { ...options, checkpoint, onProgress: ({ fraction }) => fractions.push(fraction) });
     expect(fractions[0]).toBeGreaterThan(0.25);
-    expect(resumed.trained).toEqual((await fit(rows, options)).trained);
+    expect(JSON.stringify(resumed)).toBe(JSON.stringify(await fit(rows, options)));
   });
 
   it('goes on from a pruned model, which stays pruned', async () => {
     const rows = noisyTable(200, 0);
-    const [{ network, weights }] = (await fit(rows, { hidden: 16, epochs: 10 })).trained.members;
-    const start = [{ network, weights: weights.map((weight, i) => (i % 4 ? weight : 0)) }];
-    const { trained } = await fit(rows, { epochs: 30 }, { start });
-    expect(trained.members[0].weights.map(Boolean)).toEqual(start[0].weights.map(Boolean));
-    expect(trained.trace.at(-1).loss).toBeLessThan(0.5 * trained.trace[0].loss);
-    expect(trained.heldOut).toBeUndefined();
+    const { data } = (await fit(rows, { hidden: 16, epochs: 10 })).model;
+    const [{ network, weights }] = data.members;
+    const members = [{ network, weights: weights.map((weight, i) => (i % 4 ? weight : 0)) }];
+    const from = new Model({ ...data, members, uncertainty: undefined });
+    const { model, summary } = await fit(rows, { epochs: 30, from });
+    expect(model.data.members[0].weights.map(Boolean)).toEqual(members[0].weights.map(Boolean));
+    expect(summary.training.rmse.y).toBeLessThan(0.7 * from.evaluate(rows).rmse.y);
+    expect(summary.heldOut).toBeUndefined();
   });
 
   it.each([
@@ -145,7 +136,7 @@ describe('auto on mini-batches', () => {
     [{ shape: '8x8', layers: [{ kind: 'dense' }] }, /--layers\) must be a list of layers/],
     [{ batch: 8, goal: 'worst' }, /--goal worst needs second-order steps/],
   ])('refuses %j', async (options, message) => {
-    await expect(fit(lines(30), options)).rejects.toMatchObject({
+    await expect(fit(labelledLines(30), options)).rejects.toMatchObject({
       name: 'InputError',
       message: expect.stringMatching(message),
     });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { parseTable } from '../../src/api/read.ts';
 import { csvLines } from '../../src/formats/write-csv.ts';
 import { times } from '../support/cli.ts';
-import { read } from './support.ts';
+import { read } from '../support/tables.ts';
 
 const CLEAN = 'load,metal,strain\n1.5,steel,1500\n-0.25,brass,3504\n12,steel,0.125\n';
 const BODY = CLEAN.slice(CLEAN.indexOf('\n') + 1);

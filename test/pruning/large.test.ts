@@ -9,7 +9,7 @@ import { inputSpans } from '../../src/pruning/large/covariance.ts';
 import { kroneckerCut } from '../../src/pruning/large/cut.ts';
 import { informationMeter } from '../../src/pruning/large/information.ts';
 import { times } from '../support/cli.ts';
-import { lines } from './images.ts';
+import { lines } from '../support/images.ts';
 
 const [training, unseen] = [lines(450), lines(300, 1)];
 const fitted = async (options) =>

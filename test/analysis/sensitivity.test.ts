@@ -7,8 +7,8 @@ import { Tape } from '../../src/engine/predict/tape.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { stagesOf } from '../../src/network/stages.ts';
 import { times } from '../support/cli.ts';
+import { classify, mixedModel, plainForward, plainModel, randomMember, regress } from '../support/models.ts';
 import { differences, gap, normals, numericalGradient } from '../support/reference.ts';
-import { classify, mixedModel, plainForward, plainModel, randomMember, regress } from './models.ts';
 
 function expectDifferences(model, raw, numbers) {
   const predict = predictColumns(model);

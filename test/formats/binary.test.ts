@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { afterEach, expect, test, vi } from 'vitest';
 import { parseTable } from '../../src/api/read.ts';
-import { read } from './support.ts';
+import { read } from '../support/tables.ts';
 
 const fixture = (name) => readFileSync(`test/fixtures/tables/${name}`);
 const latin1 = (text) => Buffer.from(text, 'latin1');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { idx } from '../data/support.ts';
 import { workspace } from '../support/cli.ts';
-import { lines } from './images.ts';
+import { lines } from '../support/images.ts';
+import { idx } from '../support/tables.ts';
 
 function files(prefix, count, seed) {
   const { x, y } = lines(count, seed);

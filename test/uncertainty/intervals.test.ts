@@ -6,9 +6,10 @@ import { meanOutputs } from '../../src/engine/predict/predictor.ts';
 import { Cholesky } from '../../src/linalg/cholesky.ts';
 import { multiply, timesVector, transpose } from '../../src/linalg/matrix.ts';
 import { denseNetwork } from '../../src/network/network.ts';
+import { fit } from '../../src/node/main.ts';
 import { estimateUncertainty } from '../../src/uncertainty/estimate.ts';
 import { times } from '../support/cli.ts';
-import { mixedModel, modelData, numberInput, plainModel, randomMember, regress } from './models.ts';
+import { mixedModel, modelData, numberInput, plainModel, randomMember, regress } from '../support/models.ts';
 
 const random = new Random(5);
 const uniform = (count, inputs) => times(count, () => times(inputs, () => random.uniform(-3, 3)));
@@ -51,7 +52,7 @@ test.each([
   const training = draw(data, 3000, noisy);
   const heldOut = { rows: indices(3000), outputs: meanOutputs(data.members, training.x.flat(), 3000) };
   const model = await loadModel(JSON.stringify(withIntervals(data, training, { heldOut })));
-  expect(model.data.uncertainty).toMatchObject({ basis, errors: 'held-out', rows: 3000 });
+  expect(model.data.uncertainty).toMatchObject({ basis, errors: 'held-out' });
   expect(JSON.stringify(model.data.uncertainty).length).toBeLessThan(50_000);
   const fresh = draw(data, 2000, noisy);
   for (const [j, name] of ['y', 'z'].entries())
@@ -124,37 +125,48 @@ test('an unseen category and a missing number widen the interval', () => {
   expect(Math.min(unseen, missing)).toBeGreaterThan(10 * usual);
 });
 
-test('relative intervals are in proportion to the prediction', () => {
-  const output = { task: 'regress', targets: [{ name: 'y', min: 1, max: 601, centre: 301, scale: 100 }] };
-  const data = plainModel([{ network: denseNetwork([1, 1]), weights: Float64Array.of(1, 0) }], output);
-  const model = withIntervals(
-    data,
-    draw(data, 90, (y) => y * (1 + 0.01 * random.normal())),
-    {},
-    { relative: true },
-  );
-  expect(widthAt(model, [1.99]) / widthAt(model, [-2.51])).toBeCloseTo(10, 0);
+/** The coverage of new rows whose first input is low, and of those where it is high. */
+const coverageBySide = (model, { x, y }) =>
+  [(first) => first < -1.5, (first) => first > 1.5].map((isOnSide) => {
+    const isKept = (_, row) => isOnSide(x[row][0]);
+    return coverage(model, { x: x.filter(isKept), y: y.filter(isKept) }, 0.8);
+  });
+const about = (share) => expect.toSatisfy((value) => Math.abs(value - share) < 0.09);
+const line = { network: denseNetwork([1, 1]), weights: Float64Array.of(1, 0) };
+
+test('where noise is a share of the target, relative intervals cover small and large targets alike', () => {
+  const data = plainModel([line], {
+    task: 'regress',
+    targets: [{ name: 'y', min: 1, max: 601, centre: 301, scale: 100 }],
+  });
+  const noisy = (y) => y * (1 + 0.01 * random.normal());
+  const model = withIntervals(data, draw(data, 95, noisy), {}, { relative: true });
+  expect(coverageBySide(model, draw(data, 4000, noisy))).toEqual([about(0.8), about(0.8)]);
 });
 
-test('the width follows noise that changes with the prediction', () => {
-  const data = plainModel([{ network: denseNetwork([1, 1]), weights: Float64Array.of(1, 0) }]);
-  const model = withIntervals(
-    data,
-    draw(data, 600, (y) => y + (y > 10 ? 1 : 0.1) * random.normal()),
-  );
-  expect(widthAt(model, [2]) / widthAt(model, [-2])).toBeGreaterThan(5);
+test('where noise changes with the prediction, intervals cover the quiet side and the noisy one alike', () => {
+  const [data, noisy] = [plainModel([line]), (y) => y + (y > 10 ? 1 : 0.1) * random.normal()];
+  const model = withIntervals(data, draw(data, 1000, noisy));
+  expect(coverageBySide(model, draw(data, 4000, noisy))).toEqual([about(0.8), about(0.8)]);
 });
 
-test('discounted rows and rows of no weight do not count', () => {
+test('discounted rows and rows of no weight do not widen the intervals', () => {
   const training = draw(small, 400, (y, _, row) => y + (row < 80 ? 50 : 0.1 * random.normal()));
   const weights = Float64Array.from(training.x, (_, row) => Number(row >= 40));
   const model = withIntervals(small, { ...training, weights }, { discounted: indices(40).map((row) => row + 40) });
-  expect(model.data.uncertainty.rows).toBe(320);
-  expect(widthAt(model, [0, 0])).toBeLessThan(0.6);
+  expect(coverage(model, draw(small, 2000), 0.8)).toEqual(about(0.8));
 });
 
-test('a big table is sampled', () => {
-  expect(withIntervals(small, draw(small, 4000)).data.uncertainty.rows).toBe(3000);
+test.each([
+  ['a method of the papers', 300, { method: 'mse', optimizer: 'lm', hidden: 8, epochs: 30 }],
+  ['mini-batches on a long table', 4000, { hidden: 40, epochs: 8 }],
+])('after %s, intervals cover the share of new rows that they promise', async (_, rows, options) => {
+  const table = (count) => {
+    const x = uniform(count, 2);
+    return { x, y: x.map(([a, b]) => [Math.sin(a) + b / 2 + 0.2 * random.normal()]) };
+  };
+  const { model } = await fit(table(rows), { ...options, threads: 1 });
+  expect(coverage(model, table(2000), 0.8)).toEqual(about(0.8));
 });
 
 test('a constant target has an interval of no width', () => {

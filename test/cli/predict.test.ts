@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Model } from '../../src/api/model.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { csv, times, workspace } from '../support/cli.ts';
-import { classify, mixedModel, modelData, numberInput, randomMember, regress } from './models.ts';
+import { classify, mixedModel, modelData, numberInput, randomMember, regress } from '../support/models.ts';
 
 const cellsOf = (text) =>
   text

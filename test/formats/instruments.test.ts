@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { parseTable } from '../../src/api/read.ts';
 import { times } from '../support/cli.ts';
-import { contents, read } from './support.ts';
+import { contents, read } from '../support/tables.ts';
 
 const curve = (rows) => times(rows, (i) => [(i + 1) / 4, ((i * 7) % 11) - 2.5, 300 + i]);
 /** `~` stands for the rows, each written by `line`. */

@@ -9,7 +9,7 @@ import { prepare } from '../../src/data/prepare.ts';
 import { Table } from '../../src/data/table.ts';
 import { readTable, readTestImages } from '../../src/node/read-table.ts';
 import { times, workspace } from '../support/cli.ts';
-import { contents, idx, inPieces, prepared, read } from './support.ts';
+import { contents, idx, inPieces, prepared, read } from '../support/tables.ts';
 
 const fixture = (name) => readFileSync(`test/fixtures/tables/${name}`);
 const CSV = 'day,load,metal,strain\n2024-01-31,1.5,steel,10\n2024-02-29,,brass,2500\n2024-03-01,-0.25,steel,7\n';

@@ -1,8 +1,8 @@
 // Hand-built models, and plain arithmetic to check their predictions against.
 import { Random } from '../../src/core/random.ts';
 import { denseNetwork, placeLayers, sizeOf, weightCount } from '../../src/network/network.ts';
-import { times } from '../support/cli.ts';
-import { activate, normals } from '../support/reference.ts';
+import { times } from './cli.ts';
+import { activate, normals } from './reference.ts';
 
 export const numberInput = (name, changes = {}) => ({
   ...{ kind: 'number', name, min: -3, max: 3, centre: 0, scale: 1, fill: 0, indicator: false },

@@ -1,8 +1,8 @@
 import { Model } from '../../src/api/model.ts';
 import { Random } from '../../src/core/random.ts';
 import { denseNetwork } from '../../src/network/network.ts';
-import { times } from '../support/cli.ts';
-import { modelOf } from '../support/export-models.ts';
+import { times } from './cli.ts';
+import { modelOf } from './export-models.ts';
 
 /** A model that is exactly a polynomial of its raw inputs. Each target maps terms, such as "a a b", to their factors. */
 export function polynomialModel(ranges, targets) {

@@ -9,7 +9,7 @@ import { gradualPruning } from '../../src/pruning/gradual.ts';
 import { Surgeon } from '../../src/pruning/surgeon.ts';
 import { csv, times, workspace } from '../support/cli.ts';
 import { allOutputs, denseProblems, gap } from '../support/reference.ts';
-import { teacherRows } from './teacher.ts';
+import { teacherRows } from '../support/teacher.ts';
 
 const { training, test: unseen } = teacherRows(0, 300);
 const fitted = async (rows, hidden, options = {}) =>

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { loadModel, Model } from '../../src/api/model.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { denseNetwork } from '../../src/network/network.ts';
-import { classify, mixedModel, modelData, numberInput, regress } from './models.ts';
+import { classify, mixedModel, modelData, numberInput, regress } from '../support/models.ts';
 
 const row = { load: 30, metal: 'iron', size: 12, fixed: 7 };
 /** Its first target is 10 + 2 · (3a - b + 1). */

@@ -1,5 +1,5 @@
 import { Random } from '../../src/core/random.ts';
-import { times } from '../support/cli.ts';
+import { times } from './cli.ts';
 
 /** 8 by 8 pixels of noise, with a line across, down or on the diagonal. */
 export function lines(count, seed = 0) {

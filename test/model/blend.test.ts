@@ -2,8 +2,8 @@
 import { expect, test } from 'vitest';
 import { loadModel, Model } from '../../src/api/model.ts';
 import { times } from '../support/cli.ts';
+import { blendedModel, plainForward } from '../support/models.ts';
 import { differences, gap } from '../support/reference.ts';
-import { blendedModel, plainForward } from './models.ts';
 
 const METALS = ['brass', 'iron', 'tin'];
 const rows = times(37, (i) => ({ load: 2.7 * i, metal: METALS[i % 3], size: 1.2 ** i, fixed: 7 }));

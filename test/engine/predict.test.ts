@@ -10,7 +10,6 @@ import { rowPredictor } from '../../src/engine/predict/row.ts';
 import { denseNetwork, outputCount, placeLayers, sizeOf } from '../../src/network/network.ts';
 import { stagesOf } from '../../src/network/stages.ts';
 import { times } from '../support/cli.ts';
-import { activate, gap, normals, rowOf } from '../support/reference.ts';
 import {
   lenet5,
   mixedModel,
@@ -20,7 +19,8 @@ import {
   plainModel,
   randomMember,
   regress,
-} from './models.ts';
+} from '../support/models.ts';
+import { activate, gap, normals, rowOf } from '../support/reference.ts';
 
 const from = (min, max) => fc.integer({ min, max });
 const activation = fc.constantFrom(...Object.keys(activate));
