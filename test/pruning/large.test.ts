@@ -66,7 +66,7 @@ const CONVOLUTION = [
 test.each([
   ['dense', { hidden: 80 }],
   ['convolutional', { layers: CONVOLUTION }],
-])('a %s network keeps its share of the weights, and its accuracy', { timeout: 30_000 }, async (_, options) => {
+])('a %s network keeps its share of the weights, and its accuracy', async (_, options) => {
   const model = await fitted(options);
   const { model: small, summary } = await prune(model, training, { keep: 0.25, epochs: 2, threads: 1 });
   expect(summary.weights).toBeLessThanOrEqual(0.25 * summary.before.weights);
@@ -78,7 +78,7 @@ test.each([
   expect(again.evaluate(unseen).errorRate).toBeLessThan(model.evaluate(unseen).errorRate + 0.03);
 });
 
-test('gradual pruning thins an oversized regression, and predicts as well', { timeout: 30_000 }, async () => {
+test('gradual pruning thins an oversized regression, and predicts as well', async () => {
   const random = new Random(0);
   const [rows, others] = times(2, () => {
     const x = times(600, () => times(6, () => random.normal()));
@@ -90,7 +90,7 @@ test('gradual pruning thins an oversized regression, and predicts as well', { ti
   expect(small.evaluate(others).rmse.y).toBeLessThan(1.1 * model.evaluate(others).rmse.y);
 });
 
-test('one pass gives the same model at any thread count', { timeout: 30_000 }, async () => {
+test('one pass gives the same model at any thread count', async () => {
   const model = await fitted({ hidden: 80 });
   const [one, two] = await Promise.all(
     [1, 2].map((threads) => prune(model, training, { critical: 0.1, epochs: 1, threads })),

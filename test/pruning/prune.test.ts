@@ -43,7 +43,7 @@ test('an oversized network loses most of its weights, and predicts no worse', as
   expect(pruned.data.encoding).toEqual(model.data.encoding);
   const again = await loadModel(JSON.stringify(pruned));
   expect(again.evaluate(unseen).rmse.y).toBeLessThan(model.evaluate(unseen).rmse.y);
-}, 30_000);
+});
 
 test('an average is pruned member by member, to the share that is asked', async () => {
   const models = await Promise.all([0, 1].map((seed) => fitted(training, 10, { seed })));
@@ -64,7 +64,7 @@ test('an average is pruned member by member, to the share that is asked', async 
 test.each([
   ['squared', { critical: 2 }],
   ['cross-entropy', {}],
-])('a classifier trained on %s loss survives pruning with %j', async (loss, options) => {
+])('a classifier trained on %s loss stays accurate when pruned with %j', async (loss, options) => {
   const labelled = training.map(({ a, b, c }) => ({ a, b, c, kind: a * a + b > 1 ? 'out' : 'in' }));
   const { summary } = await prune(await fitted(labelled, 8, { loss }), labelled, options);
   expect(summary.weights).toBeLessThan(summary.before.weights);
@@ -109,7 +109,7 @@ test('the commands prune and inspect a saved model', async () => {
   expect((await inspect(await loadModel(read('m.pruned.json')))).weights).toBe(summary.weights);
   expect(tightfit('inspect m.pruned.json d.csv').stdout).toMatch(/Influence: +"x".*rank of P.*Hessian/s);
   expect(tightfit('prune m.json d.csv --critical 2 --keep 0.5').status).toBe(2);
-}, 30_000);
+});
 
 test('gradual pruning keeps within its last zc, and refuses a schedule without end', async () => {
   const criticals = [];

@@ -75,3 +75,11 @@ export function cortexCost(content, rows) {
     return JSON.parse(String(execFileSync('/usr/bin/python3', command, { input: linesOf(rows) })));
   });
 }
+
+/** The rules of MISRA C that cppcheck finds broken, and that the file's header does not list. */
+export function unlistedMisraRules(content) {
+  const check = 'cppcheck --addon=misra --enable=warning,style --std=c99 --quiet --template={id}:{line} "$0" 2>&1';
+  const found = inFolder(content, (at) => execFileSync('sh', ['-c', check, at('model.c')], { encoding: 'utf8' }));
+  const rules = found.split('\n').flatMap((line) => /^misra-(?:c2012-)?(.*):/.exec(line)?.[1] ?? []);
+  return [...new Set(rules)].filter((rule) => !content.includes(`//   Rule ${rule} (`));
+}

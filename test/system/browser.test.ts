@@ -161,7 +161,6 @@ test('a page that loads a model and predicts fetches under 60 kB of gzipped code
     scripts.map(async (request) => gzipSync(await (await request.response()).body()).length),
   );
   const total = sizes.reduce((sum, size) => sum + size, 0);
-  console.log(`Loading and predicting: ${total} bytes gzipped`);
   expect(total).toBeGreaterThan(5000);
   expect(total).toBeLessThan(60_000);
 });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { exportModel } from '../../src/api/export.ts';
 import { workspace } from '../support/cli.ts';
 import { blendModel, kernelModel, smallImageModel, tableModel, tables } from '../support/export-models.ts';
+import { unlistedMisraRules } from '../support/firmware.ts';
 import { C_FLAGS, run, runners } from '../support/run-export.ts';
 
 const shell = (space, script) => run(space, 'sh', ['-c', script]);
@@ -80,13 +81,7 @@ test('cppcheck finds no breach of MISRA C that the header does not list', async 
     exportModel(tables['no features'], { to: 'c', derivatives: true }),
     exportModel(smallImageModel(), { to: 'c', derivatives: true }),
   ]);
-  function unlisted(content) {
-    const flags = ['--addon=misra', '--enable=warning,style', '--std=c99', '--quiet', '--template={id}:{line}'];
-    const found = shell(workspace({ 'fit.c': content }), `cppcheck ${flags.join(' ')} fit.c 2>&1`).split('\n');
-    const rules = found.flatMap((line) => /^misra-(?:c2012-)?(.*):/.exec(line)?.[1] ?? []);
-    return [...new Set(rules)].filter((rule) => !content.includes(`//   Rule ${rule} (`));
-  }
-  for (const { content } of exports) expect(unlisted(content)).toEqual([]);
+  for (const { content } of exports) expect(unlistedMisraRules(content)).toEqual([]);
   const early = exports[4].content.replace('return status;', 'if (in[0] > 0.0) { return 1; }\nreturn status;');
-  expect(unlisted(early)).toContain('15.5');
+  expect(unlistedMisraRules(early)).toContain('15.5');
 });

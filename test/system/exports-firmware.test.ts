@@ -1,10 +1,8 @@
-// Compiled code: under the undefined-behaviour sanitiser, on both chips, and before cppcheck.
-import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { millivolts } from '../../examples/type-k.mjs';
 import { exportModel, fit } from '../../src/node/main.ts';
-import { times, workspace } from '../support/cli.ts';
-import { cortexCost, inCodeUnits, predictOnHost, runOnHost } from '../support/firmware.ts';
+import { times } from '../support/cli.ts';
+import { cortexCost, inCodeUnits, predictOnHost, runOnHost, unlistedMisraRules } from '../support/firmware.ts';
 
 const fitted = (rows, options) => fit(rows, { threads: 1, effort: 'quick', ...options }).then(({ model }) => model);
 const once = (make) => {
@@ -59,17 +57,6 @@ const CASES = {
 const models = Object.fromEntries(
   Object.entries(CASES).map(([name, { row, options }]) => [name, once(() => fitted(spread(120, row), options))]),
 );
-
-function unlistedMisraRules(content) {
-  const flags = ['--addon=misra', '--enable=warning,style', '--std=c99', '--quiet', '--template={id}:{line}'];
-  const { stderr, status } = spawnSync('cppcheck', [...flags, 'fit.c'], {
-    cwd: workspace({ 'fit.c': content }).folder,
-    encoding: 'utf8',
-  });
-  expect(status).toBe(0);
-  const rules = stderr.split('\n').flatMap((line) => /^misra-(?:c2012-)?(.*):/.exec(line)?.[1] ?? []);
-  return [...new Set(rules)].filter((rule) => !content.includes(`//   Rule ${rule} (`));
-}
 
 test('the thermocouple in integers is right and monotone at every input, and clamps all others', async () => {
   const model = await thermocouple();
