@@ -2,7 +2,18 @@
 import { derivative } from '../../core/derivative.ts';
 import { div, mul, sub, variable } from '../../core/formula.ts';
 import { kernelFactor, type ProfileName, profiles, scaledDistance } from '../../network/profiles.ts';
-import { bitAnd, hold, interleaved, type Kernel, kernel, loadInt, loop, plus, times } from '../../wasm/code.ts';
+import {
+  bitAnd,
+  hold,
+  interleaved,
+  type Kernel,
+  kernel,
+  loadInt,
+  loop,
+  plus,
+  times,
+  type Value,
+} from '../../wasm/code.ts';
 import { emitter } from '../../wasm/formulas.ts';
 import { VECTOR_BYTES, f64 as v } from '../../wasm/lanes.ts';
 import { programs } from '../../wasm/program.ts';
@@ -49,8 +60,9 @@ export const unitsKernel = (profile: ProfileName): Kernel =>
 export const [SLOPE_VECTORS, SLOPE_SUMS] = [4, 7];
 
 /**
- * For one input, with S and D the derivatives of the whole matrix K in its share and in the distance along it, gives
- * for each point i the sums over k of W·S, W·D, S·v₀, and D·v for each vector v. `work` is room for two rows.
+ * For one input, with S and D the derivatives of the whole matrix K in its share and in the distance along it, adds
+ * for each point i the sums over k of W·S, W·D, S·v₀, and D·v for each vector v. S is symmetric and D is
+ * antisymmetric, so only the upper triangle of K is read, and it must be 0 just below. `work` is room for two rows.
  */
 const slopesKernel = (profile: ProfileName): Kernel =>
   kernel(
@@ -61,12 +73,18 @@ const slopesKernel = (profile: ProfileName): Kernel =>
       const slopes = [mul(scale, sub(fall, 1)), mul(scale, mul(share, derivative(fall, 'distance')))];
       const [values, bytes] = [hold(loadInt(record)), hold(times(rows, v.bytes))];
       const [steep, ownShare] = [1, 2].map((cell) => hold(v.loadSplat(record, cell * v.bytes)));
-      const lines = [work, hold(plus(work, step))];
-      const starts = Array.from({ length: SLOPE_VECTORS }, (_, vector) => hold(plus(vectors, times(step, vector))));
+      const linesFrom = (first: Value, length: number) =>
+        Array.from({ length }, (_, line) => hold(plus(first, times(step, line))));
+      const [lines, starts, results] = [
+        linesFrom(work, 2),
+        linesFrom(vectors, SLOPE_VECTORS),
+        linesFrom(sums, SLOPE_SUMS),
+      ];
       loop(0, rows, 1, (row) => {
-        const own = hold(v.loadSplat(values, times(row, v.bytes)));
+        const place = hold(times(row, v.bytes));
+        const [own, from] = [hold(v.loadSplat(values, place)), hold(bitAnd(place, -STEP))];
         const [units, weights] = [k, w].map((matrix) => hold(plus(matrix, times(row, step))));
-        loop(0, bytes, STEP, (at) =>
+        loop(from, bytes, STEP, (at) =>
           interleaved(STEP / VECTOR_BYTES, (copy) => {
             const offset = copy * VECTOR_BYTES;
             const distance = v.mul(v.sub(own, v.load(plus(values, at), offset)), steep);
@@ -78,21 +96,29 @@ const slopesKernel = (profile: ProfileName): Kernel =>
             for (const [i, value] of slopes.map(emit).entries()) v.store(plus(lines[i], at), offset, value);
           }),
         );
-        const totals = Array.from({ length: SLOPE_SUMS }, () => hold(v.constant(0)));
-        loop(0, bytes, VECTOR_BYTES, (at) => {
+        const totals = results.map(() => hold(v.constant(0)));
+        const atRow = starts.map((start) => hold(v.loadSplat(start, place)));
+        loop(from, bytes, VECTOR_BYTES, (at) => {
           const [byShare, byDistance, weight, ...each] = [...lines, weights, ...starts].map((from) =>
             hold(v.load(from, at)),
           );
-          const pairs = [
-            [weight, byShare],
-            [weight, byDistance],
-            [each[0], byShare],
-            ...each.map((it) => [it, byDistance]),
+          const backwards = hold(v.sub(v.constant(0), byDistance));
+          // Each entry counts for its row, and its mirror image for its column.
+          const terms = [
+            [weight, byShare, weight, byShare],
+            [weight, byDistance, weight, backwards],
+            [each[0], byShare, atRow[0], byShare],
+            ...each.map((it, vector) => [it, byDistance, atRow[vector], backwards]),
           ];
-          for (const [i, [left, right]] of pairs.entries()) totals[i].set(v.mulAdd(left, right, totals[i]));
+          for (const [i, [left, right, ...mirrored]] of terms.entries()) {
+            totals[i].set(v.mulAdd(left, right, totals[i]));
+            v.store(results[i], at, v.mulAdd(mirrored[0], mirrored[1], v.load(results[i], at)));
+          }
         });
-        for (const [i, total] of totals.entries())
-          v.storeLane(plus(sums, times(step, i)), times(row, v.bytes), v.add(total, v.splat(v.lane(total, 1))), 0);
+        for (const [i, total] of totals.entries()) {
+          const whole = v.add(v.add(total, v.splat(v.lane(total, 1))), v.loadSplat(results[i], place));
+          v.storeLane(results[i], place, whole, 0);
+        }
       });
     },
   );

@@ -117,7 +117,7 @@ export class KernelMatrix {
         1,
       );
     }
-    units.mirror(heap);
+    for (let i = 0; i < size; i++) heap.fill(0, units.address(i, i & -POINTS_AT_ONCE) / 8, units.address(i, i) / 8);
     for (const matrix of [units, weights]) matrix.clearPadding(heap);
     const diagonal = new Float64Array(size);
     for (let i = 0; i < size; i++) diagonal[i] = heap[weights.address(i, i) / 8];
