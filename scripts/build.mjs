@@ -20,17 +20,26 @@ const SOURCE_DIGEST = JSON.stringify(digest.digest('hex').slice(0, 16));
 
 rmSync('dist', { recursive: true, force: true });
 const forNode = { platform: 'node', target: 'node20.19', define: { SOURCE_DIGEST } };
+// One file each, since a hundred chunks took longer to load than a small fit takes. As CommonJS, it still loads the
+// packages that are not bundled only when a command needs them.
 const cli = await build({
-  ...modules,
+  ...common,
   ...forNode,
+  external,
   entryPoints: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' },
   outdir: 'dist',
-  chunkNames: 'cli/[name]-[hash]',
-  // The CLI's CommonJS packages need this. The library must go without, since users' bundlers cannot follow it.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
+  outExtension: { '.js': '.cjs' },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  define: { SOURCE_DIGEST, 'import.meta.url': 'moduleUrl' },
+  banner: { js: `'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
 });
+// Importing CommonJS would scan all of it for exports.
+const starter = (name) =>
+  `import { createRequire } from 'node:module';\ncreateRequire(import.meta.url)('./${name}.cjs');\n`;
+writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${starter('cli')}`);
+writeFileSync('dist/worker.js', starter('worker'));
 chmodSync('dist/cli.js', 0o755);
 
 // The library's workers are carried as strings, so they have all that they need inside them.

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../core/errors.ts';
@@ -46,6 +45,6 @@ guardStreams((error) => exitStatusOf(new InputError(`Cannot write the output: ${
 const program = new Command('tightfit').description(manifest.description).version(manifest.version).exitOverride();
 program.hook('preAction', async () => (await import('./runtime.ts')).tuneRuntime());
 for (const define of commands) define(program);
-await (needsRelaunch() ? relaunch() : program.parseAsync()).catch((error) => {
+void (needsRelaunch() ? relaunch() : program.parseAsync()).catch((error) => {
   process.exitCode = exitStatusOf(error);
 });
