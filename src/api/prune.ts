@@ -1,6 +1,6 @@
 import { stillMonotone } from '../auto/constraints/pruned.ts';
 import { targetsOfMember } from '../auto/continued.ts';
-import { handedOn } from '../auto/distil.ts';
+import { handedOn } from '../auto/distil/teacher.ts';
 import { goalOf } from '../auto/goals/goal.ts';
 import { forWorst, type Pruned, prunedWithin } from '../auto/goals/kept.ts';
 import { Run } from '../auto/run.ts';

@@ -1,10 +1,9 @@
-import { fitTask } from '../auto/candidates/job.ts';
 import { convexifyTask } from '../auto/goals/worst.ts';
-import { chainTask } from '../auto/search/chain.ts';
+import { stepTask } from '../auto/run.ts';
 import { walkTask } from '../engine/f32/walk.ts';
 import { pruneTask } from '../pruning/prune.ts';
 import type { AnyTask } from '../runtime/task.ts';
 import { tuneTask } from '../training/kernel/tune.ts';
 
 /** What `fit` and `prune` ask of workers. */
-export const libraryTasks: readonly AnyTask[] = [chainTask, convexifyTask, fitTask, tuneTask, walkTask, pruneTask];
+export const libraryTasks: readonly AnyTask[] = [stepTask, convexifyTask, tuneTask, walkTask, pruneTask];

@@ -19,12 +19,13 @@ import type { HeldOut } from '../training/trainer.ts';
 import { type Contest, outputsOnFold } from './contest.ts';
 import { type Held, heldIn, piecesIn } from './depths.ts';
 import { disagreementOf } from './disagreement.ts';
+import { distilled } from './distil/smaller.ts';
 import { type Expectation, expectationOf } from './expectation.ts';
 import { type Geometry, geometryOf } from './geometry.ts';
 import { calibratedUncertainty, priorUncertainty } from './intervals.ts';
 import type { Outcome } from './outcome.ts';
 import { policy } from './policy.ts';
-import { looksLikeNoise } from './search/noise-floor.ts';
+import { hasPattern, looksLikeNoise } from './residuals.ts';
 import type { Study } from './study.ts';
 import { MOST_APART, membersOf, mixedOutputs } from './targets.ts';
 
@@ -84,19 +85,30 @@ function stopOf(study: Study, data: Dataset, residuals: Float64Array, expectatio
   const near = subset(data, indices(Math.min(data.rows, policy.split.sampleRows)));
   if (isNoise && looksLikeNoise(residuals.subarray(0, near.y.length), data.outputs, neighbourTree(near)))
     return { code: 'noise-floor', message: 'what is left looks like noise: neighbouring rows share none of it.' };
-  return { code: 'budget', message: 'no other candidate did better within the budget. More --effort may fit closer.' };
+  // Effort lowers only the error that the rows themselves show, and only where that is not noise.
+  const advice =
+    expected > policy.absurd * training
+      ? ' The rows are fitted far more closely than new ones, so more rows would help most.'
+      : hasPattern(data, residuals)
+        ? ' More --effort may fit closer.'
+        : '';
+  return { code: 'budget', message: `no other candidate did better within the budget.${advice}` };
 }
 
 function notesOn({ splitter, folds }: Study, contests: readonly Contest[]): string[] {
   const names = [...new Set(contests.flatMap(({ names }) => names))];
   const unchecked = splitter.layout.unchecked.flatMap((factor) => factor.names);
   const { mix } = contests[0].study;
+  const replaced = sum(contests.map(({ teacherSize = 0 }) => teacherSize));
   return [
     ...(mix && mix.length > MOST_APART
       ? [`The ${mix.length} targets are fitted through ${counted(contests.length, 'principal component')}.`]
       : []),
     ...(folds.length > 0 && contests[0].proposal.candidates.length > 1
       ? [`Chosen by their errors on held-out rows: ${names.join('; ')}.`]
+      : []),
+    ...(replaced > 0
+      ? [`A few kernel units were then fitted to the outputs of ${counted(replaced, 'weight')}, and took their place.`]
       : []),
     ...(folds.length === 0
       ? [`There is no held-out error: that takes ${FEWEST_PIECES + 1} different settings. Check the model on new data.`]
@@ -109,12 +121,13 @@ function notesOn({ splitter, folds }: Study, contests: readonly Contest[]): stri
   ];
 }
 
-export async function account(study: Study, contests: readonly Contest[], examples: Examples): Promise<Outcome> {
+export async function account(study: Study, judged: readonly Contest[], examples: Examples): Promise<Outcome> {
   const { data, encoding, splitter, run, classifies } = study;
-  const members = membersOf(contests);
-  const depth = Math.min(...contests.map(({ ruling }) => ruling?.depth ?? 0));
+  const depth = Math.min(...judged.map(({ ruling }) => ruling?.depth ?? 0));
   const held = heldIn(study.folds.slice(0, depth));
-  const geometries = run.interruption ? [] : await geometriesOf(contests, held);
+  const geometries = run.interruption ? [] : await geometriesOf(judged, held);
+  const contests = distilled(judged, examples, geometries);
+  const members = membersOf(contests);
   const common = { encoding, members, notes: notesOn(study, contests) };
   if (depth === 0) {
     const uncertainty = geometries.length > 0 ? priorUncertainty(study, geometries) : undefined;

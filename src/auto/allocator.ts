@@ -1,79 +1,150 @@
 /** Gives more work to the candidates that are promising, until the judge has enough to go on. */
 
 import { sum } from '../core/arrays.ts';
-import type { Candidate } from './candidates/candidate.ts';
+import { subset } from '../data/dataset.ts';
+import { weightedErrors } from '../data/measures.ts';
+import type { Candidate, Findings } from './candidates/candidate.ts';
 import type { Proposal } from './candidates/propose.ts';
+import { heldIn } from './depths.ts';
 import { policy } from './policy.ts';
+import { hasPattern } from './residuals.ts';
 import type { Ruling, Trials } from './trials.ts';
 
 /** Candidates that are not chosen so far, and may stay in for another fold. */
 const RUNNERS_UP = 2;
 
-/** Nothing if no fold was finished. */
-export async function allocate(
-  trials: Trials,
-  { candidates, constant, linear }: Proposal,
-): Promise<Ruling | undefined> {
-  const { study } = trials;
-  const { run } = study;
-  const { evidence, wanted, needed } = study.depths;
-  const isCheap = ({ work }: Candidate) => work * wanted <= study.work / 10;
-  const depthOf = (candidate: Candidate) => trials.fitsOf(candidate).length;
-  const hasFits = (own: readonly Candidate[], depth = 1) => own.some((candidate) => depthOf(candidate) >= depth);
+export class Allocator {
+  /** Nothing until a fold is finished. */
+  private ruling?: Ruling;
+  private alive: Candidate[] = [];
+  /** Those that have yet to enter. */
+  private readonly waves: number[];
+  /** See `Findings`. */
+  leavesPattern = true;
 
-  let [alive, ruling]: [Candidate[], Ruling?] = [[]];
-  for (const wave of new Set(candidates.map(({ wave }) => wave).sort())) {
-    const [error, standings] = [ruling?.error, ruling?.standings];
+  constructor(
+    private readonly trials: Trials,
+    private readonly proposal: Proposal,
+  ) {
+    this.waves = [...new Set(proposal.candidates.map(({ wave }) => wave))].sort();
+  }
+
+  private depthOf = (candidate: Candidate) => this.trials.fitsOf(candidate).length;
+  private hasFits = (own: readonly Candidate[], depth = 1) => own.some((candidate) => this.depthOf(candidate) >= depth);
+
+  private entering(wave: number): Candidate[] {
+    const [{ candidates }, { study }] = [this.proposal, this.trials];
+    const waiting = candidates.filter((own) => own.wave === wave);
+    if (!this.ruling) return waiting.filter(({ follows }) => !follows);
+    const { error, standings } = this.ruling;
+    // A quick fit is content with kernel units that fit closely, or that leave plain noise.
+    const isContent = this.proposal.kernel && (error < policy.search.nearlyClean || !this.leavesPattern);
+    if (study.run.isQuick && !study.hidden && !study.run.recipe.activation && isContent) return [];
+    const defaultStanding = [...standings].find(([{ isDefault }]) => isDefault)?.[1];
+    const findings: Findings = { error, defaultStanding, leavesPattern: this.leavesPattern };
     // Of candidates that follow others, only the best placed goes on.
-    const leads = candidates.map(({ follows }) => (follows && standings?.get(follows)) ?? Infinity);
+    const leads = candidates.map(({ follows }) => (follows && standings.get(follows)) ?? Infinity);
     const isNear = (lead?: Candidate) =>
-      !lead || (standings?.get(lead) ?? Infinity) <= Math.min(policy.absurd, ...leads);
-    const defaultStanding = [...(standings ?? [])].find(([{ isDefault }]) => isDefault)?.[1];
-    const entering = candidates.filter(
-      (own) =>
-        own.wave === wave &&
-        (error === undefined || (own.suits?.(error, defaultStanding) ?? true)) &&
-        isNear(own.follows),
+      !lead || (standings.get(lead) ?? Infinity) <= Math.min(policy.judge.outclassed ** 2, ...leads);
+    return waiting.filter((own) => (own.suits?.(findings) ?? true) && isNear(own.follows));
+  }
+
+  private isCheap = ({ work }: Candidate) => work * this.trials.study.depths.wanted <= this.trials.study.work / 10;
+
+  /** Takes the cheap candidates through every fold, but for those that the first has shown to be hopeless. */
+  private async finishCheap(): Promise<void> {
+    const [{ trials }, { constant, linear }] = [this, this.proposal];
+    const { wanted, evidence } = trials.study.depths;
+    const { standings } = trials.rule(this.alive, 1);
+    const { outclassed } = policy.judge;
+    // A few rows may all be hard for one candidate.
+    const hopeless = outclassed * Math.max(outclassed, policy.absurd * (policy.split.folds / evidence[0]) ** 2);
+    this.alive = this.alive.filter(
+      (own) => own.isDefault || [constant, linear].includes(own) || (standings.get(own) ?? Infinity) < hopeless,
     );
+    await trials.extend([...this.alive, linear].filter(this.isCheap), () => wanted);
+  }
+
+  /** Its candidates go through the first fold, and those of the first wave through all if they are cheap. */
+  private async tryWave(wave: number): Promise<void> {
+    const { trials, depthOf, hasFits } = this;
+    const [{ study }, { constant, linear, kernel }] = [trials, this.proposal];
+    const [{ wanted }, entering] = [study.depths, this.entering(wave)];
+    if (entering.length === 0) return;
     await trials.extend([...entering, constant, linear], (own) =>
-      own === constant || (wave === 0 && isCheap(own)) ? wanted : 1,
+      own === constant || (wave === 0 && own.isDefault && this.isCheap(own)) ? wanted : 1,
     );
-    const isOverruled = entering.some((own) => depthOf(own) > 0 && own.overrules?.(error ?? 0));
-    alive = [...(isOverruled ? [] : alive), ...entering];
-    if (!hasFits(alive) || !hasFits([constant])) continue;
-    ruling = trials.rule(alive, wave === 0 ? Math.min(...alive.map((own) => depthOf(own) || wanted)) : 1);
+    const isOverruled = entering.some((own) => depthOf(own) > 0 && own.overrules?.(this.ruling?.error ?? 0));
+    this.alive = [...(isOverruled ? [] : this.alive), ...entering];
+    if (!hasFits(this.alive) || !hasFits([constant])) return;
+    if (wave === 0 && wanted > 1) await this.finishCheap();
+    const depth = wave === 0 ? Math.min(...this.alive.map((own) => depthOf(own) || wanted)) : 1;
+    const ruling = trials.rule(this.alive, depth);
+    [this.ruling, study.account.error] = [ruling, ruling.error];
+    if (wave === 0 && kernel) {
+      const held = subset(study.data, heldIn(study.folds.slice(0, depth)).rows);
+      const areTooFew = held.rows < policy.split.enoughRows / 10;
+      this.leavesPattern = areTooFew || hasPattern(held, weightedErrors(ruling.outputs, held, study.classifies));
+    }
+    // Rough units that lead have found one.
+    this.leavesPattern ||= this.alive.some((own) => own.isSmooth === false && ruling.standings.get(own) === 1);
     study.show('Comparing candidates', trials.fitsOf(ruling.chosen[0].candidate)[0].member);
   }
-  if (!ruling) return undefined;
 
-  for (let depth = 1; ; depth++) {
-    ruling = trials.rule(alive, depth);
-    const { chosen, standings } = ruling;
+  /** Tries the waves up to this one. */
+  async enter(lastWave = Infinity): Promise<Ruling | undefined> {
+    while (this.waves[0] <= lastWave) {
+      const [wave] = this.waves.splice(0, 1);
+      const early = this.proposal.candidates.filter(({ startsEarly }) => startsEarly);
+      await Promise.all([this.tryWave(wave), wave === 0 && this.trials.extend(early, () => 1)]);
+    }
+    return this.ruling;
+  }
+
+  /** Drops those that the first `depth` folds have put out of reach. */
+  private narrow({ chosen, standings, contenders, depth }: Ruling): void {
+    const [{ study }, { depthOf }] = [this.trials, this];
+    const { evidence, wanted } = study.depths;
     const isChosen = (candidate: Candidate) => chosen.some((own) => own.candidate === candidate);
     const standing = (candidate: Candidate) => standings.get(candidate) ?? Infinity;
     // On few rows, chance alone can make an error this many times as large.
     const margin =
       policy.judge.outclassed ** Math.min(1, Math.sqrt(policy.split.enoughRows / 10 / evidence[depth - 1]));
-    const open = alive.filter((own) => !isChosen(own) && depthOf(own) < wanted);
+    const open = this.alive.filter((own) => !isChosen(own) && depthOf(own) < wanted);
     // Each must leave room for the fits to every row.
     const room =
       study.work / 2 -
       study.account.spent -
       sum(chosen.map(({ candidate }) => (depthOf(candidate) > depth ? 0 : candidate.work)));
-    const near = open.filter((own) => standing(own) < margin).sort((a, b) => standing(a) - standing(b));
+    const near = open
+      .filter((own) => contenders.has(own) && standing(own) < margin)
+      .sort((a, b) => standing(a) - standing(b));
     const runnersUp = near
       .slice(0, RUNNERS_UP)
       .filter((_, at) => sum(near.slice(0, at + 1).map(({ work }) => work)) < room);
-    alive = alive.filter(
+    this.alive = this.alive.filter(
       (own) => !open.includes(own) || runnersUp.includes(own) || (own.isDefault && standing(own) < margin ** 2),
     );
-    const next = sum(alive.map((own) => (depthOf(own) > depth ? 0 : own.work)));
-    const isAffordable = study.account.spent + next <= study.work / 3 || next === 0;
-    if (depth >= wanted || run.interruption || (depth >= needed && !isAffordable)) break;
-    await trials.extend([...alive, linear], () => depth + 1);
-    if (!hasFits(alive, depth + 1)) break;
   }
-  // If the expensive candidates have lost, the others are judged on all that they have been through.
-  const depth = Math.min(...ruling.chosen.map(({ candidate }) => depthOf(candidate)));
-  return depth > ruling.depth ? trials.rule(alive, depth) : ruling;
+
+  /** Tries the remaining waves, and then more folds while they are wanted and affordable. */
+  async decide(): Promise<Ruling | undefined> {
+    const { trials, depthOf } = this;
+    const { study } = trials;
+    const { wanted, needed } = study.depths;
+    let ruling = study.folds.length > 0 ? await this.enter() : undefined;
+    if (!ruling) return undefined;
+    for (let depth = 1; ; depth++) {
+      if (depth > 1 || ruling.depth > 1) ruling = trials.rule(this.alive, depth);
+      this.narrow(ruling);
+      const next = sum(this.alive.map((own) => (depthOf(own) > depth ? 0 : own.work)));
+      const isAffordable = study.account.spent + next <= study.work / 6 || next === 0;
+      if (depth >= wanted || study.run.interruption || (depth >= needed && !isAffordable)) break;
+      await trials.extend([...this.alive, this.proposal.linear], () => depth + 1);
+      if (!this.hasFits(this.alive, depth + 1)) break;
+    }
+    // If the expensive candidates have lost, the others are judged on all that they have been through.
+    const depth = Math.min(...ruling.chosen.map(({ candidate }) => depthOf(candidate)));
+    return depth > ruling.depth ? trials.rule(this.alive, depth) : ruling;
+  }
 }

@@ -71,6 +71,7 @@ export const auto: Trainer = async (prepared, recipe, context) => {
   run.planned = run.effort * workFor(sizeOfSample(sample));
   // Less work than this is done before a second thread would be of use.
   context.pool.isBrief = run.planned < policy.budget.table / 20;
+  if (!context.pool.isBrief) context.pool.warmUp();
 
   const fitted = await goal.fit(run, sample, (own) =>
     continues ? continued(run, goal, own, start) : fitSample(run, goal, own),

@@ -12,7 +12,8 @@ export function workFor({ rows, inputs, outputs }: TableSize): number {
   const { table, row, most } = policy.budget;
   const small =
     table * Math.min(1, Math.max(1 / 40, (rows / policy.split.enoughRows) ** 3) * Math.max(1, (inputs + outputs) / 20));
-  return Math.min(most, Math.max(small, rows < 1000 ? 0 : row * rows * Math.max(1, outputs / 10)));
+  const long = row * rows * Math.min(1, rows / (2.5 * policy.newton.sampleRows)) * Math.max(1, outputs / 10);
+  return Math.min(most, Math.max(small, long));
 }
 
 export const searchRows = (network: Network): number =>

@@ -8,7 +8,7 @@ import type { Fold } from '../data/split/splitter.ts';
 import { meanOutputs } from '../engine/predict/predictor.ts';
 import { addScaled, norm, scaled } from '../linalg/vector.ts';
 import type { Member } from '../network/network.ts';
-import { allocate } from './allocator.ts';
+import { Allocator } from './allocator.ts';
 import type { Candidate } from './candidates/candidate.ts';
 import { constantMember } from './candidates/job.ts';
 import { type Proposal, propose } from './candidates/propose.ts';
@@ -22,6 +22,7 @@ export interface Judged {
   readonly study: Study;
   readonly proposal: Proposal;
   readonly trials: Trials;
+  readonly allocator: Allocator;
   readonly ruling?: Ruling;
 }
 
@@ -29,6 +30,8 @@ export interface Contest extends Judged {
   /** Each with the share that it counts for. The shares of a regression add up to 1. */
   readonly members: readonly (readonly [Member, number])[];
   readonly names: readonly string[];
+  /** If one student has taken the place of the chosen, their weights. */
+  readonly teacherSize?: number;
 }
 
 const PROBES = 300;
@@ -57,16 +60,16 @@ function strays(trials: Trials, candidate: Candidate, members: readonly Member[]
 
 export function opened(study: Study): Judged {
   const proposal = propose(study);
-  return { study, proposal, trials: new Trials(study, proposal.constant) };
+  const trials = new Trials(study, proposal.constant);
+  return { study, proposal, trials, allocator: new Allocator(trials, proposal) };
 }
 
-export async function judged(open: Judged): Promise<Judged> {
-  return { ...open, ruling: open.study.folds.length > 0 ? await allocate(open.trials, open.proposal) : undefined };
-}
+export const judged = async (open: Judged): Promise<Judged> => ({ ...open, ruling: await open.allocator.decide() });
 
 export const contest = async (study: Study): Promise<Contest> => refitted(await judged(opened(study)));
 
-export async function refitted({ study, proposal, trials, ruling }: Judged): Promise<Contest> {
+export async function refitted(own: Judged): Promise<Contest> {
+  const { study, proposal, trials, ruling } = own;
   const chosen = ruling?.chosen ?? [{ candidate: proposal.candidates[0], share: 1, gain: 1 }];
   const refits = await Promise.all(
     chosen.map(({ candidate, share }) => candidate.refit(study.goal.blends ? share : 0)),
@@ -79,10 +82,10 @@ export async function refitted({ study, proposal, trials, ruling }: Judged): Pro
       const fits = trials.fitsOf(candidate);
       return fits.map(({ member }) => [member, (share * gain) / fits.length] as const);
     }
-    const own = isSpoilt ? [tried ?? constantMember(study.data, study.classifies)] : refits[at];
-    return own.map((member) => [member, (share * gain) / own.length] as const);
+    const kept = isSpoilt ? [tried ?? constantMember(study.data, study.classifies)] : refits[at];
+    return kept.map((member) => [member, (share * gain) / kept.length] as const);
   });
-  return { study, members, names: chosen.map(({ candidate }) => candidate.name), ruling, proposal, trials };
+  return { ...own, members, names: chosen.map(({ candidate }) => candidate.name) };
 }
 
 /** The chosen blend's outputs for the held rows of one more fold. */

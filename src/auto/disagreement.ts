@@ -3,37 +3,19 @@
  * from the final one there, and that can be measured at any number of points.
  */
 
-import { indices, joined } from '../core/arrays.ts';
-import { Random } from '../core/random.ts';
-import { evenSample } from '../core/scattered.ts';
+import { joined } from '../core/arrays.ts';
 import { meanRow } from '../data/distinct.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
 import type { RawColumns } from '../data/match.ts';
-import { pointsBetween, pointsInBox } from '../data/region.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import type { Member } from '../network/network.ts';
 import type { Contest } from './contest.ts';
 import { policy } from './policy.ts';
+import { probesOf } from './probes.ts';
 import type { Study } from './study.ts';
 import { membersOf } from './targets.ts';
 
 const PROBES = 1500;
-
-/** Raw points of use: in the whole box if the rows fill it, and otherwise near them. */
-function probesOf({ encoding }: Study, examples: Examples, fillsBox: boolean): RawColumns {
-  const { rows, inputs: columns } = rowsOfExamples(examples, evenSample(examples.rows, policy.newton.sampleRows));
-  const inputs = columns.length;
-  const x = new Float64Array(rows * inputs).map((_, at) => columns[at % inputs][Math.floor(at / inputs)]);
-  const free = Array.from(indices(inputs)).filter(
-    (at) => encoding.inputs[at].kind === 'number' && !columns[at].includes(Number.NaN),
-  );
-  const [data, plan] = [
-    { x, rows, inputs, outputs: 0, y: new Float64Array() },
-    { count: PROBES, random: new Random(0), free },
-  ];
-  const points = (fillsBox ? pointsInBox : pointsBetween)(data, plan);
-  return columns.map((_, input) => new Float64Array(PROBES).map((_, point) => points[point * inputs + input]));
-}
 
 const membersOnFold = (contests: readonly Contest[], fold: number): Member[] =>
   membersOf(
@@ -61,7 +43,9 @@ export function disagreementOf(
   };
   const squares = (own: Float64Array, final: Float64Array) =>
     own.map((value, at) => ((value - final[at]) / (run.recipe.relative ? final[at] : 1)) ** 2 || 0);
-  const [final, probes] = [predictorOf(membersOf(contests)), probesOf(study, examples, fillsBox)];
+  // Many rows leave no large hole, and make each probe expensive.
+  const count = run.sampled(PROBES * Math.min(1, Math.max(1 / 4, policy.split.enoughRows / data.rows)));
+  const [final, probes] = [predictorOf(membersOf(contests)), probesOf(study, examples, { count, inBox: fillsBox })];
   const atProbes = final(probes);
   const each = folds.slice(0, depth).map(({ held }, fold) => {
     const [own, { inputs }] = [predictorOf(membersOnFold(contests, fold)), rowsOfExamples(examples, held)];

@@ -24,6 +24,8 @@ export interface Geometry {
   /** The noise and the variance of the kernel's process, in scaled units. */
   readonly noise: number;
   readonly variance: number;
+  /** The share of the squared error at known settings that the kernel takes for its own, and not for noise. */
+  readonly reducible: number;
   /** For each held row, from the rows of its fold. */
   readonly held: Float64Array;
   /** The mean from all rows, at points that are new in each of the splitter's ways. Those of levels are shared out. */
@@ -42,10 +44,11 @@ const PROBES = 400;
 const meanOf = (values: ArrayLike<number>) => sum(values) / values.length || 0;
 
 export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, held: Held): Geometry {
-  const { data, spans, splitter, folds, goal } = study;
+  const { data, spans, splitter, folds, goal, run } = study;
+  const count = run.sampled(PROBES);
   const { readings, unchecked, time, ends } = splitter.layout;
   const all = study.training();
-  const chosen = evenSample(all.rows, policy.split.sampleRows);
+  const chosen = evenSample(all.rows, run.sampled(policy.split.sampleRows));
   const rows = subset(all, chosen);
   const whole = kernelProblem(profile, all, spans, rawNoiseOf(all, goal.rawness));
   const problem = rowsOfProblem(whole, chosen);
@@ -78,10 +81,10 @@ export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, h
       featureSpans(study.encoding).filter(({ input }) => factors.some((factor) => (factor.input ?? input) === input)),
     );
   const between = (factors: readonly Factor[]) =>
-    at(pointsBetween(all, { count: PROBES, random: new Random(0), free: featuresOfInputs(factors) }));
+    at(pointsBetween(all, { count, random: new Random(0), free: featuresOfInputs(factors) }));
   const levels = splitter.factors.filter(({ kind }) => kind === 'levels');
   const apart = leftOut(splitter.layout.settings);
-  const box = at(pointsInBox(all, { count: PROBES, random: new Random(0), free: numericFeatures(spans) }));
+  const box = at(pointsInBox(all, { count, random: new Random(0), free: numericFeatures(spans) }));
   const amid = levels.length > 0 ? between(levels) : undefined;
   const runs = splitter.factors.map((factor) => (factor.kind === 'runs' ? leftOut(factor) : undefined));
   // Related inputs fill little of their box, and new rows will then lie about as far off as the table's own do.
@@ -98,9 +101,12 @@ export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, h
   const open = unchecked.length > 0 ? between([...levels, ...unchecked]) : undefined;
   const raw = (values?: Float64Array) => meanOf(values?.map((own) => own ** (1 / policy.account.tempering)) ?? []);
   const usual = Math.max(...[...uses, open].map((own) => (own ? quantile(own, 0.9) : 0)));
+  // The variance was measured from a sample of the rows, and falls in step with their number.
+  const [noise, latent] = [quantile(support.noise, 0.5), (raw(apart) * chosen.length) / all.rows];
   return {
     support,
-    noise: variance * quantile(support.noise, 0.5),
+    noise: variance * noise,
+    reducible: latent / (latent + noise),
     variance,
     held: heldDistances,
     use,

@@ -28,6 +28,8 @@ export interface Verdict {
   readonly sharesWithout: (value: number) => Float64Array;
   /** Each entrant's error over the least. */
   readonly standings: Float64Array;
+  /** Whether more rows could yet show each entrant to be clearly better than the leader. */
+  readonly contends: readonly boolean[];
 }
 
 const BLOCKS = 20;
@@ -76,32 +78,47 @@ function productsByBlock({ entrants, pieces, blends, power }: Hearing): Matrix[]
 
 const lossOf = (products: Matrix, shares: Float64Array) => dot(timesVector(products, shares), shares);
 
+const alone = (count: number, entrant: number) => new Float64Array(count).fill(1, entrant, entrant + 1);
+
+const totalOf = (blocks: readonly Matrix[]): Matrix => ({
+  ...blocks[0],
+  data: blocks.map(({ data }) => data).reduce((all, own) => addScaled(all, 1, own)),
+});
+
+/** By how much the loss of some shares exceeds that of others, and the standard error of that. */
+function pairedTest(blocks: readonly Matrix[], shares: Float64Array, others: Float64Array) {
+  const gaps = Float64Array.from(blocks, (block) => lossOf(block, shares) - lossOf(block, others));
+  return { gap: sum(gaps) - EXACT, error: norm(gaps.map((own) => own - sum(gaps) / gaps.length)) };
+}
+
 function decide({ entrants, blends, power }: Hearing, blocks: readonly Matrix[]): Float64Array {
-  const count = entrants.length;
-  const total = {
-    ...blocks[0],
-    data: blocks.reduce<Float64Array>((all, { data }) => addScaled(all, 1, data), new Float64Array(count ** 2)),
-  };
+  const [count, total] = [entrants.length, totalOf(blocks)];
   const handicaps = entrants.map(({ handicap }) => handicap ** (blends ? 1 : power / 2));
   const doubted = {
     ...total,
     data: total.data.map((entry, at) => (entry + EXACT) * handicaps[at % count] * handicaps[Math.floor(at / count)]),
   };
-  const alone = (entrant: number) => new Float64Array(count).fill(1, entrant, entrant + 1);
   const all = Array.from(indices(count));
-  const best = blends ? bestShares(doubted, all) : alone(argMax(scaled(diagonalOf(doubted), -1)));
+  const best = blends ? bestShares(doubted, all) : alone(count, argMax(scaled(diagonalOf(doubted), -1)));
 
-  /** The paired test: a loss that is hardly larger, and not by more than its standard error. */
   function ties(shares: Float64Array): boolean {
-    const gaps = Float64Array.from(blocks, (block) => lossOf(block, shares) - lossOf(block, best));
-    const gap = sum(gaps) - EXACT;
-    return (
-      gap <= policy.judge.tie * lossOf(total, best) && gap <= norm(gaps.map((own) => own - sum(gaps) / gaps.length))
-    );
+    const { gap, error } = pairedTest(blocks, shares, best);
+    return gap <= Math.min(policy.judge.tie * lossOf(total, best), error);
   }
-  const size = sum(all.map((own) => (best[own] > 0 ? entrants[own].size : 0)));
-  const smaller = all.filter((own) => entrants[own].size < size).sort((a, b) => entrants[a].size - entrants[b].size);
-  return smaller.map(alone).find(ties) ?? best;
+  const sizeOf = (shares: Float64Array) => sum(all.map((own) => (shares[own] > 0 ? entrants[own].size : 0)));
+  const chosen = all.filter((own) => best[own] > 0);
+  const largest = chosen[argMax(chosen.map((own) => entrants[own].size))];
+  const lighter =
+    chosen.length > 2
+      ? [
+          bestShares(
+            doubted,
+            chosen.filter((own) => own !== largest),
+          ),
+        ]
+      : [];
+  const smaller = [...all.map((own) => alone(count, own)), ...lighter].filter((own) => sizeOf(own) < sizeOf(best));
+  return smaller.sort((a, b) => sizeOf(a) - sizeOf(b)).find(ties) ?? best;
 }
 
 export function judge(hearing: Hearing): Verdict {
@@ -114,7 +131,14 @@ export function judge(hearing: Hearing): Verdict {
     ),
   );
   const errors = Float64Array.from(hearing.entrants, ({ errors }) => norm(errors) + Math.sqrt(EXACT));
+  const [total, leader] = [totalOf(blocks), alone(errors.length, argMax(scaled(errors, -1)))];
+  function contends(_: Entrant, entrant: number): boolean {
+    const own = alone(errors.length, entrant);
+    const { gap, error } = pairedTest(blocks, own, leader);
+    return own[argMax(leader)] > 0 || gap + policy.screen.gain * lossOf(total, leader) < 2 * error;
+  }
   return {
+    contends: hearing.entrants.map(contends),
     shares: decide(hearing, blocks),
     sharesWithout: (value) => without[(hearing.pieces[value] % BLOCKS) % folds],
     standings: scaled(errors, 1 / Math.min(...errors)),

@@ -6,8 +6,7 @@ import { FEWEST_TO_COMPARE } from '../data/absurd.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
 import type { Encoding, NumberTarget } from '../data/encoding.ts';
-import { type FeatureSpan, featureSpans } from '../data/spans.ts';
-import { FEWEST_PIECES } from '../data/split/structure.ts';
+import { featureSpans } from '../data/spans.ts';
 import { norm } from '../linalg/vector.ts';
 import type { ProfileName } from '../network/profiles.ts';
 import { kernelProblem } from '../training/kernel/columns.ts';
@@ -31,6 +30,7 @@ import { isFaint, TUNING_STEPS, tuningRowsFor } from './candidates/kernels.ts';
 import { policy } from './policy.ts';
 import type { Run } from './run.ts';
 import { mergedExamples, rawNoiseOf } from './sample.ts';
+import { spansOf } from './spans.ts';
 import type { Sample } from './study.ts';
 import { componentsOf, MOST_APART } from './targets.ts';
 import { simplified, transformOf, warpable, withTransform } from './transforms.ts';
@@ -42,6 +42,8 @@ export interface Pilot {
   readonly tuning: Tuning;
   /** The leave-one-out error without transforms, as a share of a constant's. */
   readonly error: number;
+  /** The log evidence for each row that Matérn units have over Gaussian ones, if they were compared. */
+  readonly roughness?: number;
 }
 
 /** With the columns as they stand, or as they are forced to be. */
@@ -67,7 +69,7 @@ export class PilotStudy {
     const all = readings ? mergedExamples(examples, readings) : examples;
     this.spans = spansOf(given);
     this.rows = rowsOfExamples(all, evenSample(all.rows, tuningRowsFor(all.rows, featureSpans(encoding).length, work)));
-    this.sample = evenSample(this.rows.rows, policy.kernel.pilotRows);
+    this.sample = evenSample(this.rows.rows, run.sampled(policy.kernel.pilotRows));
   }
 
   /** Whether the inputs are few enough. */
@@ -83,7 +85,7 @@ export class PilotStudy {
   private async best(
     jobs: readonly { problem: KernelProblem; start: Float64Array }[],
   ): Promise<{ problem: KernelProblem; tuned: Tuned }[]> {
-    const inputs = jobs.map((job) => ({ ...job, steps: TUNING_STEPS.most }));
+    const inputs = jobs.map((job) => ({ ...job, steps: this.run.sampled(TUNING_STEPS.most) }));
     const all = await this.run.context.pool.map(tuneTask, inputs, ({ work }) =>
       this.run.report('Learning the transforms', work),
     );
@@ -110,7 +112,9 @@ export class PilotStudy {
       { logLength: 0, logNoise: -4 },
       { logLength: -1.5, logNoise: -9 },
     ];
-    const [{ tuned }] = await this.best(starts.map((start) => ({ problem, start: settingsAt(problem, start) })));
+    const [{ tuned }] = await this.best(
+      starts.slice(0, this.run.sampled(starts.length)).map((start) => ({ problem, start: settingsAt(problem, start) })),
+    );
     return { data, problem, tuned };
   }
 
@@ -178,7 +182,8 @@ export class PilotStudy {
     let [{ tuned }] = await this.best(starts.map((start) => ({ problem, start })));
     const rough = { ...problem, profile: 'matern' } as const;
     const [{ tuned: rougher }] = await this.best([{ problem: rough, start: tuned.settings }]);
-    if (rougher.value < tuned.value) [problem, tuned] = [rough, rougher];
+    const roughness = (tuned.value - rougher.value) / this.sample.length / problem.targets.length;
+    if (roughness > 0) [problem, tuned] = [rough, rougher];
     // Under heavy noise a target's transform only reshapes that noise, and the fit would then miss its mean.
     const { targets } = new Posterior(problem, tuned.settings);
     const isMostlyNoise = tuned.leftOut.every((misses, j) => norm(misses) > norm(targets[j]) / policy.judge.outclassed);
@@ -186,7 +191,7 @@ export class PilotStudy {
     const gain = (this.valueOf(problem, straight) - tuned.value) / problem.targets.length;
     // Transforms double the settings that chance can use.
     const isChance = isFaint((plain.tuned.value - gain) / 2, this.sample.length, this.spans.length);
-    if (!(gain > policy.kernel.transformGain * this.sample.length) || isChance) return kept;
+    if (!(gain > policy.kernel.transformGain * this.sample.length) || isChance) return { ...kept, roughness };
     if (this.sample.length < this.rows.rows)
       [{ problem, tuned }] = await this.best([
         { problem: { ...whole, profile: problem.profile }, start: tuned.settings },
@@ -221,6 +226,7 @@ export class PilotStudy {
       });
     return {
       ...kept,
+      roughness,
       encoding: {
         inputs,
         output: output.task === 'regress' ? { ...output, targets: targetsOf(output.targets) } : output,
@@ -233,18 +239,4 @@ export class PilotStudy {
   private valueOf(problem: KernelProblem, settings: Float64Array): number {
     return valueAt({ ...problem, profile: 'gaussian' }, settings);
   }
-}
-
-/** The spans of a table's features. No length is shorter than the rows can show. */
-export function spansOf({ encoding, splitter }: Sample): (FeatureSpan & { input: number })[] {
-  const { factors, unchecked, readings } = splitter.layout;
-  const setPoints = factors.find(({ kind, input }) => kind === 'levels' && input === undefined);
-  const curve = encoding.inputs.length === 1 ? readings : undefined;
-  return featureSpans(encoding).map((span) => {
-    const levels = [...factors, ...unchecked].find(({ input }) => input === span.input) ?? setPoints ?? curve;
-    // Evenly spaced levels lie about this many deviations apart.
-    const spacing = levels && !span.marksGaps && span.count === 1 && Math.sqrt(12 / (levels.count ** 2 - 1));
-    const isCoarse = levels && (readings || setPoints || levels.count < FEWEST_PIECES);
-    return spacing && isCoarse ? { ...span, leastLength: policy.kernel.leastLength * spacing } : span;
-  });
 }

@@ -120,6 +120,16 @@ export const policy = {
     /** Soft steps for each input, on a table of 1,000 rows. */
     steps: 10,
   },
+  distil: {
+    /** A model with fewer weights is left as it is. */
+    small: 200,
+    /** One with more may lose a little accuracy to shed nine tenths of them. */
+    large: 2000,
+    /** The student takes at most half of this many units. Choosing among them costs the cube. */
+    offered: 300,
+    /** Twelve for each unit that it may take. */
+    points: 1800,
+  },
   screen: {
     /** With fewer inputs, the kernel's lengths and the networks' decays find those that matter. */
     fewestInputs: 16,

@@ -16,6 +16,7 @@ import { heldIn } from './depths.ts';
 import { policy } from './policy.ts';
 import type { Run } from './run.ts';
 import type { Study } from './study.ts';
+import type { Ruling } from './trials.ts';
 
 /** Whether a target's transform was learnt, and all targets are fitted together. */
 export function hasRival({ recipe }: Run, { output: given }: Encoding, { output: learnt }: Encoding): boolean {
@@ -42,17 +43,32 @@ function standingOf(leader: Judged, rival: Study, examples: Examples, outputs: F
 
 /** The contest of the study with the learnt transforms, unless a candidate does better on the `plain` one. */
 export async function betterContest(learnt: Study, plain: Study, examples: Examples): Promise<Contest> {
-  const [leader, open] = [await judged(opened(learnt)), opened(plain)];
-  const { ruling } = leader;
-  if (!ruling) return refitted(leader);
-  const challengers = open.proposal.checks.filter(({ suits }) => suits?.(ruling.error) ?? true);
-  // Only a search is too slow to try on every fold.
-  await open.trials.extend(challengers, ({ wave }) => (wave > 0 || plain.hidden ? 1 : ruling.depth));
-  const standings = challengers.map((own) => {
-    const folds = open.trials.fitsOf(own).length;
-    return standingOf(leader, plain, examples, open.trials.outputsOf(own, folds), folds);
-  });
-  if (!standings.some((standing) => standing < (plain.hidden ? policy.judge.outclassed : 1))) return refitted(leader);
+  const [first, open] = [opened(learnt), opened(plain)];
+  async function leastStanding(leader: Judged, { error, depth }: Ruling): Promise<number> {
+    // Many rows on which the leader leaves plain noise give a search nothing to find.
+    const isSettled =
+      learnt.depths.wanted === 1 && error > policy.search.nearlyClean && !leader.allocator.leavesPattern;
+    const challengers = open.proposal.checks.filter(
+      ({ wave, suits }) =>
+        !((isSettled || learnt.run.isQuick) && wave > 0) && (suits?.({ error, leavesPattern: true }) ?? true),
+    );
+    plain.account.error = error;
+    // Only a search is too slow to try on every fold.
+    await open.trials.extend(challengers, ({ wave }) => (wave > 0 || plain.hidden ? 1 : depth));
+    const standings = challengers.map((own) => {
+      const folds = open.trials.fitsOf(own).length;
+      return standingOf(leader, plain, examples, open.trials.outputsOf(own, folds), folds);
+    });
+    return Math.min(...standings.filter(Number.isFinite));
+  }
+  // Where one fold is evidence enough, a study that is far behind is spared its most expensive candidates.
+  const early = learnt.depths.needed === 1 && learnt.folds.length > 0 ? await first.allocator.enter(1) : undefined;
+  if (early && (await leastStanding({ ...first, ruling: early }, early)) < policy.judge.outclassed ** -2)
+    return refitted(await judged(open));
+
+  const leader = await judged(first);
+  const bar = plain.hidden ? policy.judge.outclassed : 1;
+  if (!leader.ruling || !((await leastStanding(leader, leader.ruling)) < bar)) return refitted(leader);
   const rival = await judged(open);
   const wins = rival.ruling && standingOf(leader, plain, examples, rival.ruling.outputs, rival.ruling.depth) < 1;
   return refitted(wins ? rival : leader);

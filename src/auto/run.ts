@@ -5,9 +5,26 @@ import type { Stop } from '../core/stop.ts';
 import type { Predictive } from '../model/lower.ts';
 import type { Member } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
+import type { Task } from '../runtime/task.ts';
 import type { Context, TracePoint } from '../training/trainer.ts';
-import { type Fit, fitTask, type Job } from './candidates/job.ts';
+import { type Fit, fitJob, type Job } from './candidates/job.ts';
 import { policy } from './policy.ts';
+import { advanceChain, type ChainInput, type ChainOutput } from './search/chain.ts';
+
+type Step = { readonly job: Job } | { readonly round: ChainInput };
+
+export const stepTask: Task<Step, unknown> = {
+  name: 'fit-step',
+  run: (step, monitor) => ('job' in step ? fitJob(step.job, monitor) : advanceChain(step.round, monitor)),
+};
+
+interface Waiting {
+  readonly step: Step;
+  readonly work: number;
+  onDone(output: unknown): void;
+  done(output: unknown): void;
+  fail(error: unknown): void;
+}
 
 export class Run {
   readonly trace: TracePoint[] = [];
@@ -19,7 +36,7 @@ export class Run {
   readonly parts = new Map<Member['mix'], Member>();
   private spent = 0;
   private shown = 0;
-  private waiting: { job: Job; done(fit: Fit | undefined): void; fail(error: unknown): void }[] = [];
+  private readonly waiting: Waiting[] = [];
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -28,6 +45,15 @@ export class Run {
   ) {
     this.effort = { ...policy.budget.efforts, normal: 1 }[recipe.effort ?? 'normal'];
     this.random = new Random(recipe.seed ?? 0);
+  }
+
+  get isQuick(): boolean {
+    return this.effort < 1;
+  }
+
+  /** A sample's size, which is smaller in a quick fit. */
+  sampled(count: number): number {
+    return Math.round(count * Math.min(1, Math.sqrt(this.effort)));
   }
 
   get interruption(): Stop | undefined {
@@ -41,20 +67,36 @@ export class Run {
     return result;
   }
 
-  /** Jobs that are asked for together share the threads, the longest first. */
+  /**
+   * Steps that are asked for together share the threads, the longest first. No step begins until all of those have
+   * ended, so the order of events is the same on any number of threads.
+   */
+  private step<Output>(step: Step, work: number, onDone: (output: Output) => void): Promise<Output> {
+    if (this.waiting.length === 0) this.inTurn(() => this.runWaiting());
+    return new Promise((done, fail) => this.waiting.push({ step, work, onDone, done, fail } as Waiting));
+  }
+
+  private async runWaiting(): Promise<void> {
+    const { monitor, pool } = this.context;
+    // Whoever was waiting for the last steps may now ask for more.
+    await monitor.yield();
+    const taken = this.waiting.splice(0).sort((a, b) => b.work - a.work);
+    const steps = taken.map(({ step }) => step);
+    await pool
+      .map(stepTask, steps, (output, at) => taken[at].onDone(output))
+      .then(
+        (outputs) => taken.map(({ done }, at) => done(outputs[at])),
+        (error) => taken.map(({ fail }) => fail(error)),
+      );
+  }
+
   fit(job: Job, stage: string): Promise<Fit | undefined> {
-    if (this.waiting.length === 0)
-      this.inTurn(async () => {
-        const taken = this.waiting.splice(0).sort((a, b) => b.job.recipe.work - a.job.recipe.work);
-        const jobs = taken.map(({ job }) => job);
-        await this.context.pool
-          .map(fitTask, jobs, (fit) => this.report(stage, fit?.work ?? 0))
-          .then(
-            (fits) => taken.map(({ done }, at) => done(fits[at])),
-            (error) => taken.map(({ fail }) => fail(error)),
-          );
-      });
-    return new Promise((done, fail) => this.waiting.push({ job, done, fail }));
+    return this.step<Fit | undefined>({ job }, job.recipe.work, (fit) => this.report(stage, fit?.work ?? 0));
+  }
+
+  /** One round of one chain of a search. */
+  advance(round: ChainInput): Promise<ChainOutput> {
+    return this.step({ round }, round.work, () => this.report('Searching', round.work));
   }
 
   /** Adds to the learning curve, counting steps on from its end. */

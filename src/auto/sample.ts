@@ -113,7 +113,7 @@ export const isConstant = ({ encoding, examples }: Sample) =>
 export function plainInputsOf(
   { recipe }: Run,
   encoding: Encoding,
-  { inputs, rows }: Examples,
+  { inputs, rows }: Pick<Examples, 'inputs' | 'rows'>,
 ): Dataset['x'] | undefined {
   const isBent =
     recipe.log === undefined && encoding.inputs.some((input) => input.kind === 'number' && input.transform);

@@ -22,6 +22,12 @@ export interface Sample {
   readonly splitter: Splitter;
 }
 
+/** The work spent so far, and the least held-out error that it has bought, as a share of a constant's. */
+interface Account {
+  spent: number;
+  error?: number;
+}
+
 export interface StudyPlan extends Pick<Sample, 'encoding' | 'splitter'> {
   readonly data: Dataset;
   readonly goal: Goal;
@@ -36,7 +42,7 @@ export interface StudyPlan extends Pick<Sample, 'encoding' | 'splitter'> {
   readonly untransformed?: { readonly x: Dataset['x']; readonly pilot: StudyPlan['pilot'] };
   /** Whether `data` has those. */
   readonly plain?: true;
-  readonly account?: { spent: number };
+  readonly account?: Account;
   /** The rows in raw units, where they come with known slopes. */
   readonly examples?: Examples;
 }
@@ -57,8 +63,7 @@ export class Study implements StudyPlan {
   readonly depths: Depths;
   readonly classifies: boolean;
   readonly loss: LossName;
-  /** The work spent so far. */
-  readonly account: { spent: number };
+  readonly account: Account;
 
   constructor(
     readonly run: Run,

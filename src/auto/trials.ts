@@ -19,6 +19,8 @@ export interface Ruling {
   /** Those with a share in the model. `gain` makes a classifier's outputs into logits. */
   readonly chosen: readonly { readonly candidate: Candidate; readonly share: number; readonly gain: number }[];
   readonly standings: ReadonlyMap<Candidate, number>;
+  /** Those that more folds could yet show to be better. */
+  readonly contenders: ReadonlySet<Candidate>;
   /** The least error, as a share of a constant's. */
   readonly error: number;
   /** For the held rows, from blends that were chosen without them. */
@@ -133,7 +135,7 @@ export class Trials {
       size: liveWeights([this.fitsOf(candidate)[0].member]),
       handicap: (candidate.isDefault ? 1 : doubt) * (candidate.isSmooth ? 1 : roughness) * crudeness[at],
     }));
-    const { shares, sharesWithout, standings } = judge({
+    const { shares, sharesWithout, standings, contends } = judge({
       entrants,
       // Errors on the rows of one period go together.
       pieces: indices(rows.y.length).map(
@@ -153,6 +155,7 @@ export class Trials {
         shares[at] > 0 ? { candidate, share: shares[at], gain: gain * gains[at] } : [],
       ),
       standings: new Map(entered.map((candidate, at) => [candidate, standings[at]])),
+      contenders: new Set(entered.filter((_, at) => contends[at])),
       error: least / norm(product(constantErrors, roots)) || 0,
       outputs: scaled(blended, gain),
     };

@@ -16,12 +16,13 @@ import { constantMember } from './candidates/job.ts';
 import type { Goal } from './goals/goal.ts';
 import { isLabelByLabel, labelByLabel } from './labels.ts';
 import { fitWithout, type Outcome } from './outcome.ts';
-import { type Pilot, PilotStudy, spansOf } from './pilot.ts';
+import { type Pilot, PilotStudy } from './pilot.ts';
 import { policy } from './policy.ts';
 import { betterContest, hasRival } from './rival.ts';
 import type { Run } from './run.ts';
 import { isConstant, plainInputsOf, scaledRows, sizeOfSample, without } from './sample.ts';
 import { readingOnly, screenFeatures, screeningFold } from './screen.ts';
+import { spansOf } from './spans.ts';
 import { type Sample, Study, type StudyPlan } from './study.ts';
 import { contestsOf } from './targets.ts';
 

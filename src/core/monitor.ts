@@ -43,7 +43,10 @@ export class Monitor {
 
   /** Now and then lets the event loop run, since signals and messages arrive only through it. */
   async yieldIfDue(): Promise<void> {
-    if (performance.now() - this.lastPause < SLICE_MS) return;
+    if (performance.now() - this.lastPause >= SLICE_MS) await this.yield();
+  }
+
+  async yield(): Promise<void> {
     // A message is the one macrotask that browsers and Node both have and neither delays.
     const { port1, port2 } = new MessageChannel();
     await new Promise((resolve) => {

@@ -6,7 +6,10 @@ export type Edges = Int32Array;
 
 export function squaredDistance(x: Dataset['x'], inputs: number, a: number, b: number): number {
   let total = 0;
-  for (let i = 0; i < inputs; i++) total += (x[a * inputs + i] - x[b * inputs + i]) ** 2;
+  for (let i = a * inputs, j = b * inputs, end = i + inputs; i < end; i++, j++) {
+    const gap = x[i] - x[j];
+    total += gap * gap;
+  }
   return total;
 }
 
@@ -47,12 +50,18 @@ const MOST_CANDIDATES = 3000;
 
 /** The rows nearest to one row, which is among them. A long table is sampled. */
 export function nearestRows({ x, rows, inputs }: Dataset, row: number, count: number): number[] {
-  const nearest: { other: number; distance: number }[] = [];
-  for (let other = 0; other < rows; other += Math.ceil(rows / MOST_CANDIDATES)) {
+  const [nearest, distances] = [new Int32Array(count).fill(-1), new Float64Array(count).fill(Infinity)];
+  const stride = Math.ceil(rows / MOST_CANDIDATES);
+  for (let other = 0; other < rows; other += stride) {
     const distance = squaredDistance(x, inputs, row, other);
-    if (nearest.length === count && distance >= nearest[count - 1].distance) continue;
-    nearest.splice(nearest.findLastIndex((own) => own.distance <= distance) + 1, 0, { other, distance });
-    nearest.length = Math.min(nearest.length, count);
+    if (distance >= distances[count - 1]) continue;
+    let at = count - 1;
+    for (; at > 0 && distances[at - 1] > distance; at--) {
+      distances[at] = distances[at - 1];
+      nearest[at] = nearest[at - 1];
+    }
+    distances[at] = distance;
+    nearest[at] = other;
   }
-  return nearest.map(({ other }) => other);
+  return Array.from(nearest).filter((other) => other >= 0);
 }

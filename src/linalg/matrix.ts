@@ -1,3 +1,4 @@
+import { sum } from '../core/arrays.ts';
 import { addGram, DEPTH_PIECE } from './in-place.ts';
 import { type Matrix, scratch } from './scratch.ts';
 
@@ -83,4 +84,17 @@ export function gramOf(a: Matrix): Matrix {
   }
   result.mirror(held.heap);
   return result.read(held.heap);
+}
+
+/** Of blocks of columns side by side, with a weight for each row. All but the last `targets` columns get a relative ridge. */
+export function weightedGram(blocks: readonly Matrix[], weights: Float64Array, ridge: number, targets: number): Matrix {
+  const joined = zeros(weights.length, sum(blocks.map(({ columns }) => columns)));
+  for (let row = 0, at = 0; row < joined.rows; row++) {
+    const root = Math.sqrt(weights[row]);
+    for (const { columns, data } of blocks)
+      for (let column = 0; column < columns; column++) joined.data[at++] = root * data[row * columns + column];
+  }
+  const gram = gramOf(joined);
+  for (let i = 0; i < gram.rows - targets; i++) gram.data[i * (gram.rows + 1)] *= 1 + ridge;
+  return gram;
 }

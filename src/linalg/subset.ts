@@ -31,6 +31,13 @@ export class SubsetRegression {
     return total;
   }
 
+  /** The sum of squared errors that the chosen columns leave. */
+  get error(): number {
+    let total = 0;
+    for (let target = this.size - this.targets; target < this.size; target++) total += this.at(target, target);
+    return total;
+  }
+
   isIndependent(column: number): boolean {
     return this.at(column, column) > DEPENDENT * this.gram.data[column * (this.size + 1)];
   }

@@ -1,5 +1,5 @@
 /** Where more rows would help most: the places among the rows at which the model is least sure. */
-import { inputsAround } from '../auto/distil.ts';
+import { inputsAround } from '../auto/distil/teacher.ts';
 import { argMax, indices, joined, quantile } from '../core/arrays.ts';
 import { Random } from '../core/random.ts';
 import { sampleOf } from '../core/sample.ts';

@@ -6,13 +6,17 @@ import type { Reply, Request, Task } from './task.ts';
 /** A worker, as its parent sees it. It does one task at a time. */
 export class Helper {
   readonly ready: Promise<unknown>;
+  isReady = false;
   private readonly thread;
   private waiting?: { resolve(output: unknown): void; reject(error: Error): void };
   private failure?: Error;
 
   constructor(platform: Platform) {
     this.thread = platform.spawn<Request, Reply>();
-    this.ready = this.nextReply().catch(() => undefined);
+    this.ready = this.nextReply().then(
+      () => (this.isReady = true),
+      () => undefined,
+    );
     this.thread.onMessage((reply) => {
       if (reply.kind !== 'failed') this.waiting?.resolve(reply.kind === 'done' ? reply.output : undefined);
       else this.waiting?.reject(reply.isInputError ? new InputError(reply.error.message) : reply.error);

@@ -33,7 +33,7 @@ export class Pool {
     return this.journal.loop(name);
   }
 
-  private hire(count: number): Helper[] {
+  private spawn(count: number): Helper[] {
     const wanted = Math.max(0, Math.min(count, this.threads - 1));
     while (this.platform && this.helpers.length < wanted) {
       this.helpers.push(new Helper(this.platform));
@@ -46,7 +46,7 @@ export class Pool {
 
   /** Starts the workers, so that they are ready when the work is. */
   warmUp(): void {
-    this.hire(this.threads);
+    this.spawn(this.threads);
   }
 
   /** Each free thread takes the next input. A worker that is still starting is not waited for. */
@@ -74,14 +74,19 @@ export class Pool {
         onDone?.(outputs[index], index);
       }
     };
-    const helpers = this.hire(this.isBrief && this.askedThreads === undefined ? 0 : pending.length - 1);
+    const helpers = this.spawn(this.isBrief && this.askedThreads === undefined ? 0 : pending.length - 1);
+    // A worker that is ready takes the first input. This thread cannot hand out more while it is in a long one.
+    const ready = helpers.filter(({ isReady }) => isReady);
+    const begun = ready.map((helper) => drain((input) => helper.run(task, input)));
     const here = Promise.resolve().then(() => drain((input) => task.run(input, this.monitor)));
-    const elsewhere = helpers.map(async (helper) => {
-      await Promise.race([helper.ready, here]);
-      await drain((input) => helper.run(task, input));
-    });
+    const late = helpers
+      .filter((helper) => !ready.includes(helper))
+      .map(async (helper) => {
+        await Promise.race([helper.ready, here]);
+        await drain((input) => helper.run(task, input));
+      });
     try {
-      await Promise.all([here, ...elsewhere]);
+      await Promise.all([here, ...begun, ...late]);
     } finally {
       next = pending.length;
     }
@@ -90,7 +95,7 @@ export class Pool {
 
   /** Runs all inputs at once, input i always on thread i, for tasks that wait on each other in shared memory. */
   async together<Input, Output>(task: Task<Input, Output>, inputs: readonly Input[]): Promise<Output[]> {
-    const helpers = this.hire(inputs.length - 1);
+    const helpers = this.spawn(inputs.length - 1);
     if (helpers.length < inputs.length - 1) throw new Error(`${task.name} needs ${inputs.length} threads`);
     await Promise.all(helpers.map(({ ready }) => ready));
     const elsewhere = helpers.map((helper, index) => helper.run(task, inputs[index + 1]));

@@ -118,3 +118,9 @@ test('a robust fit says which figures leave rows out, and gives the one over all
     /Training: .*RMSE 0\.0.*without the discounted rows\)\nAll rows: .*RMSE 0\.6.*\nHeld out: .*without the discounted/,
   );
 });
+
+test('two separate ranges of an input are curves, and not two levels', async () => {
+  const rows = scattered(40, 'a').map(({ a }) => ({ a: a < 0.5 ? a : a + 1.5 }));
+  const { model } = await fit(withTarget(rows, wave), quick);
+  expect(model.evaluate(withTarget([{ a: 0.27 }, { a: 2.31 }], wave)).maxError.y).toBeLessThan(1e-4);
+});

@@ -73,7 +73,7 @@ test('unrelated clean targets each get many digits, which saving and pruning kee
 
 test('a small network that leaves only noise is kept, with no average', async () => {
   const f = ([x]) => Math.sin(4 * x);
-  const { model, summary } = await fit(sample(1000, 1, f, 0.1), quick);
+  const { model, summary } = await fit(sample(1000, 1, f, 0.1), { threads: 1 });
   expect([summary.stop, summary.networks.length, summary.weights < 40]).toEqual(['noise-floor', 1, true]);
   expect(model.evaluate(sample(500, 1, f, 0, 2)).rmse.y).toBeLessThan(0.02);
 });

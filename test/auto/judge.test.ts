@@ -52,3 +52,17 @@ test('the best of many equal entrants looks better than it is, but not on rows t
   expect(flattered).toBeLessThan(0.75);
   expect(fair).toBeGreaterThan(0.9);
 });
+
+test('a large member leaves a blend that ties without it', () => {
+  const noise = normals(random, 200);
+  const errors = times(3, () => addScaled(noise, 0.27, normals(random, 200)));
+  const shares = sharesOf(errors.map((own, at) => entrant(scaled(own, 1 / norm(own)), at < 2 ? 10 : 1e4)));
+  expect(shares.map((share) => share > 0)).toEqual([true, true, false]);
+});
+
+test('only an entrant that more rows could show to be clearly better still contends', () => {
+  const [leader, other] = [a, b].map((errors) => errors.subarray(0, 30));
+  const level = scaled(other, (1.02 * norm(leader)) / norm(other));
+  const entrants = [leader, level, scaled(leader, 1.01), scaled(other, 5)].map((errors) => entrant(errors));
+  expect(hear(entrants).contends).toEqual([true, true, false, false]);
+});

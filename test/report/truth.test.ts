@@ -27,7 +27,8 @@ test("a regression's figures are those of new rows, and not of the training rows
 
   const [label, typical] = cells(document)[0];
   expect(label).toBe('Held-out rows');
-  expect(Math.abs(Math.log(Number(typical) / rmse.y))).toBeLessThan(Math.log(1.25));
+  // 150 errors with heavy tails give their RMSE to about a sixth.
+  expect(Math.abs(Math.log(Number(typical) / rmse.y))).toBeLessThan(Math.log(1.4));
   const [, ...limits] = cells(section('Errors'))[0];
   for (const [at, share] of [0.5, 0.75, 0.9, 0.95].entries())
     expect(Math.abs(errors.filter((error) => error <= Number(limits[at])).length / errors.length - share)).toBeLessThan(

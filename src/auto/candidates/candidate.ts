@@ -5,21 +5,33 @@ import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 import type { Fit, JobRecipe } from './job.ts';
 
+/** What the earlier waves have shown. */
+export interface Findings {
+  /** The least error, as a share of a constant's. */
+  readonly error: number;
+  /** The default candidate's error over that. */
+  readonly defaultStanding?: number;
+  /** False if the errors of the first, smooth candidates look like noise. */
+  readonly leavesPattern: boolean;
+}
+
 /** A way to fit. Given rows, it returns a model, and it knows no other candidate. */
 export interface Candidate {
   /** What the summary calls it. */
   readonly name: string;
   /** Candidates enter wave by wave. */
   readonly wave: number;
+  /** Whether its first fold is so sure to be wanted that it may share the threads with the first wave. */
+  readonly startsEarly?: boolean;
   /** For one fold. */
   readonly work: number;
   /** Whether it stays calm between levels that no held-out row can check. */
   readonly isSmooth?: boolean;
   /** Whether it is chosen unless the held-out rows show otherwise. */
   readonly isDefault?: boolean;
-  /** Whether it is worth trying, given the least error so far as a share of a constant's, and the default's over that. */
-  suits?(error: number, defaultStanding?: number): boolean;
-  /** Whether that error shows that the earlier candidates have failed, so that they leave when this one enters. */
+  /** Whether it is worth trying. */
+  suits?(findings: Findings): boolean;
+  /** Whether the least error shows that the earlier candidates have failed, so that they leave when this one enters. */
   overrules?(error: number): boolean;
   /** It is tried only if this one, which is cheaper and like it, has come near the leader. */
   readonly follows?: Candidate;
@@ -46,13 +58,11 @@ export function candidateOf(study: Study, traits: Traits, recipe: JobRecipe, ave
       return fit;
     },
     async refit(share) {
-      const affordable = (study.work - study.account.spent) / recipe.work;
-      const count = averages
-        ? Math.max(
-            1,
-            Math.round(share * Math.min(policy.ensemble.members, Math.max(policy.ensemble.members / 2, affordable))),
-          )
-        : 1;
+      const { members: most } = policy.ensemble;
+      const affordable = (study.work / 2 - study.account.spent) / recipe.work;
+      // Second-order fits from different seeds differ less, so fewer of them will do.
+      const fewest = most / (recipe.solver === 'adam' ? 2 : 4);
+      const count = averages ? Math.max(1, Math.round(share * Math.min(most, Math.max(fewest, affordable)))) : 1;
       const fits = await Promise.all(Array.from({ length: count }, () => study.fit(recipe, random.seed())));
       study.run.record(fits[0]?.history?.map((point, at) => (at === 0 ? { ...point, event: 'restart' } : point)) ?? []);
       const members = fits.flatMap((fit) => fit?.member ?? []);

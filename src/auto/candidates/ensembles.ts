@@ -6,7 +6,7 @@ import { epochWork, newtonWork } from '../../training/newton/work.ts';
 import { isLong, searchRows } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
-import { type Candidate, candidateOf } from './candidate.ts';
+import { type Candidate, candidateOf, type Findings } from './candidate.ts';
 import type { AdamRecipe, JobRecipe } from './job.ts';
 import { placeKnots } from './knots.ts';
 
@@ -18,7 +18,11 @@ const WIDE_LAYERS = [384, 256, 192, 128, 96]
 const MOST = { knots: 320, knotValues: 5e7 };
 
 /** On clean data, averaging gains nothing. */
-const traits = (name: string) => ({ name, wave: 2, suits: (error: number) => error > policy.search.nearlyClean / 4 });
+const traits = (name: string, suits = (_: Findings) => true) => ({
+  name,
+  wave: 2,
+  suits: (findings: Findings) => findings.error > policy.search.nearlyClean / 4 && suits(findings),
+});
 
 /** Small tables get many small members. Large ones gain more from a few large ones. */
 function memberWork({ data, work, run }: Study): number {
@@ -64,9 +68,12 @@ function wideNetworks(study: Study, name: string, steps: number, options: Option
   const networks = WIDE_LAYERS.map((hidden) =>
     denseNetwork([knots?.length ?? data.inputs, ...hidden, data.outputs], run.recipe.activation ?? 'relu'),
   );
+  // Where smooth fits leave plain noise, only the most cautious may do better, and only if that noise is heavy.
+  const suits = ({ error, leavesPattern }: Findings) =>
+    leavesPattern || (options.dropout ? error > 1 / policy.judge.outclassed : !knots && isLong(data));
   return candidateOf(
     study,
-    traits(knots ? `${name} behind soft steps` : name),
+    traits(knots ? `${name} behind soft steps` : name, suits),
     adamRecipe(study, networks, { ...options, knots }),
     true,
   );

@@ -13,7 +13,6 @@ import { basisOutputs, outputsOf } from '../../engine/predict/predictor.ts';
 import { scaled } from '../../linalg/vector.ts';
 import { denseNetwork, type Member, type Network, placeLayers, sizeOf, weightCount } from '../../network/network.ts';
 import type { ProfileName } from '../../network/profiles.ts';
-import type { Task } from '../../runtime/task.ts';
 import { type AdamOptions, planAdam } from '../../training/adam.ts';
 import { kernelProblem, kernelWeights } from '../../training/kernel/columns.ts';
 import { shapeOf } from '../../training/kernel/evidence.ts';
@@ -74,7 +73,7 @@ export interface Fit {
   readonly history?: readonly TracePoint[];
   /** For the fold's held rows. */
   readonly outputs?: Float64Array;
-  readonly tuned?: { readonly tuning: Tuning; readonly value: number };
+  readonly tuned?: { readonly tuning: Tuning; readonly value: number; readonly freedom: number };
 }
 
 /** Readings of one set-point become their mean. Apart, their scatter would be taken for a flat step. */
@@ -135,7 +134,11 @@ async function byKernel(job: Job, recipe: KernelRecipe, monitor: Monitor): Promi
   for (const start of steps > 0 ? starts : [])
     tunings.push(await tune(sample, settingsFrom(sample, start), steps, monitor));
   const [best] = tunings.sort((a, b) => a.value - b.value || 0);
-  const tuned = { tuning: best ? tuningOf(sample, best.settings) : starts[0], value: best?.value ?? 0 };
+  const tuned = {
+    tuning: best ? tuningOf(sample, best.settings) : starts[0],
+    value: best?.value ?? 0,
+    freedom: best?.freedom ?? 1,
+  };
   const work =
     sum(tunings.map((own) => own.work)) + solvingWork(recipe.centres && data.rows, recipe.centres, spans.length);
   if (recipe.centres === 0) return { member: constantMember(data, false), work, tuned };
@@ -164,16 +167,13 @@ export function constantMember(data: Dataset, givesLogits: boolean): Member {
 }
 
 /** Gives nothing if the run was interrupted before the fit began, or if no fit could be made. */
-export const fitTask: Task<Job, Fit | undefined> = {
-  name: 'fit-candidate',
-  async run(job, monitor) {
-    if (monitor.interruption) return undefined;
-    const { recipe, fold, data } = job;
-    const fit = await (recipe.solver === 'newton'
-      ? byNewton(job, recipe, monitor)
-      : recipe.solver === 'adam'
-        ? byAdam(job, recipe, monitor)
-        : byKernel(job, recipe, monitor));
-    return fit && fold ? { ...fit, outputs: outputsOf(fit.member, subset(data, fold.held)) } : fit;
-  },
-};
+export async function fitJob(job: Job, monitor: Monitor): Promise<Fit | undefined> {
+  if (monitor.interruption) return undefined;
+  const { recipe, fold, data } = job;
+  const fit = await (recipe.solver === 'newton'
+    ? byNewton(job, recipe, monitor)
+    : recipe.solver === 'adam'
+      ? byAdam(job, recipe, monitor)
+      : byKernel(job, recipe, monitor));
+  return fit && fold ? { ...fit, outputs: outputsOf(fit.member, subset(data, fold.held)) } : fit;
+}

@@ -1,5 +1,6 @@
 /** A layer of kernel units, with each profile. */
 
+import { pointsOf } from '../../data/spans.ts';
 import type { Fold } from '../../data/split/splitter.ts';
 import { type ProfileName, profileNames } from '../../network/profiles.ts';
 import type { Tuning } from '../../training/kernel/problem.ts';
@@ -8,14 +9,14 @@ import { tuningWork } from '../../training/kernel/tune.ts';
 import { isLong, isNoisy } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
-import type { Candidate } from './candidate.ts';
+import type { Candidate, Findings } from './candidate.ts';
 import type { Fit } from './job.ts';
 
 /** The steps that tuning usually takes from a good start, and the most. */
 export const TUNING_STEPS = { usual: 10, most: 40 };
 
 /** The most rows, up to `most`, for which `work` of them is within the budget. */
-export function affordableRows(most: number, work: (rows: number) => number, budget: number): number {
+function affordableRows(most: number, work: (rows: number) => number, budget: number): number {
   let rows = most;
   while (rows > 1 && work(rows) > budget) rows = Math.floor(0.9 * rows);
   return rows;
@@ -33,6 +34,12 @@ export function tuningRowsFor(rows: number, inputs: number, work: number): numbe
 export const isFaint = (value: number, rows: number, inputs: number): boolean =>
   rows >= 4 * policy.split.folds && -value < 2 * inputs + 1;
 
+/** Whether some input has many values, most of which several rows share. */
+function valuesRecur({ data, spans }: Study): boolean {
+  const counts = pointsOf(data, spans).map((values) => new Set(values).size);
+  return counts.some((count, at) => spans[at].count === 1 && count > policy.split.folds && count < data.rows / 2);
+}
+
 const NAMES = { gaussian: 'Gaussian', matern: 'Matérn', exponential: 'exponential' };
 /** The roughest units are tried only where the error leaves room for roughness. */
 const LEAST_ERROR = { gaussian: 0, matern: 1e-4, exponential: 1e-2 };
@@ -45,7 +52,8 @@ export interface KernelCandidate extends Candidate {
 function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<Study['pilot']>): KernelCandidate {
   const { spans, goal } = study;
   const { rows } = study.training();
-  const tuningRows = tuningRowsFor(rows, spans.length, study.work);
+  // Noise hides the fine detail that more rows would tune the settings to.
+  const tuningRows = tuningRowsFor(rows, spans.length, study.work / (isNoisy(pilot.error) ? 2 : 1));
   const centres = affordableRows(
     Math.min(rows, policy.kernel.mostCentres),
     (own) => solvingWork(rows, own, spans.length),
@@ -66,29 +74,43 @@ function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<
     logNoises: pilot.tuning.logNoises.map(() => logNoise),
   });
   // Rough units can also tell apart values that recur, which no start from smooth ones finds.
-  const starts = [
-    pilot.tuning,
-    ...(profile === 'exponential' ? [shifted(-4)] : study.mix && isDefault ? [shifted(0.5)] : []),
-  ];
-  let found: Promise<Fit['tuned']> | undefined;
-  function tuned() {
-    const recipes = starts.map((start) => ({
-      ...common,
-      starts: [start],
-      steps: TUNING_STEPS.most,
-      centres: 0,
-      work: TUNING_STEPS.usual * stepWork,
-    }));
-    found ??= Promise.all(recipes.map((recipe) => study.fit(recipe, 0))).then(
-      (fits) => fits.flatMap((fit) => fit?.tuned ?? []).sort((a, b) => a.value - b.value || 0)[0],
-    );
-    return found;
+  const recurs = profile === 'exponential' && valuesRecur(study);
+  const starts = [pilot.tuning, ...(recurs ? [shifted(-4)] : study.mix && isDefault ? [shifted(0.5)] : [])];
+  async function bestFrom(starts: readonly Tuning[], steps: number) {
+    const recipe = { ...common, steps, centres: 0, work: TUNING_STEPS.usual * stepWork };
+    const fits = await Promise.all(starts.map((start) => study.fit({ ...recipe, starts: [start] }, 0)));
+    return fits.flatMap((fit) => fit?.tuned ?? []).sort((a, b) => a.value - b.value || 0)[0];
   }
+  async function race(): Promise<Fit['tuned']> {
+    const leader = starts.length > 1 ? await bestFrom(starts, TUNING_STEPS.usual / 2) : undefined;
+    return (await bestFrom([leader?.tuning ?? starts[0]], study.run.sampled(TUNING_STEPS.most))) ?? leader;
+  }
+  let found: Promise<Fit['tuned']> | undefined;
+  const tuned = () => (found ??= race());
   const tuning = async () => (await tuned())?.tuning ?? pilot.tuning;
-  function suits(error: number, defaultStanding = 1): boolean {
-    // Under much noise the smooth profiles fit alike, and on a long table no profile makes up for a network's lead.
-    if (profile !== 'exponential' && isNoisy(error) && rows > policy.split.enoughRows) return false;
-    return error > LEAST_ERROR[profile] && (!isLong(study.data) || defaultStanding < 1 + policy.screen.gain);
+  function suits({ error, defaultStanding = 1, leavesPattern }: Findings): boolean {
+    // On a long table no profile makes up for a network's lead.
+    if (error <= LEAST_ERROR[profile] || (isLong(study.data) && defaultStanding > 1 + policy.screen.gain)) return false;
+    if (
+      profile === 'exponential' &&
+      (leavesPattern || (recurs && rows > policy.kernel.pilotRows && !isLong(study.data)))
+    )
+      return true;
+    const favour = (pilot.roughness ?? 0) * (profile === 'gaussian' ? -1 : 1);
+    const isShort = rows <= policy.split.enoughRows;
+    // Under much noise the profiles fit alike, unless the evidence has told them apart.
+    if (isNoisy(error)) return favour >= 0 && isShort;
+    return (
+      favour > -policy.kernel.transformGain ||
+      (isShort && profile !== 'exponential' && error < policy.search.nearlyClean)
+    );
+  }
+  /** Under noise, units beyond a few for each degree of freedom add nothing. A smooth fit gains those slowly with rows. */
+  async function enoughCentres(): Promise<number> {
+    const freedom = tuningRows * ((await tuned())?.freedom ?? 1);
+    const growth = (rows / tuningRows) ** (profile === 'exponential' ? 1 : 1 / 2);
+    const enough = Math.max(policy.kernel.pilotRows, Math.ceil(4 * freedom * growth));
+    return enough < centres && solvingWork(rows, enough, spans.length) < work ? enough : centres;
   }
   async function fit(fold?: Fold) {
     // A pattern that tuning may have made of noise must be found again without the held-out rows.
@@ -97,7 +119,8 @@ function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<
     const from = isDoubtful
       ? { starts: [shifted(0.5), shifted(2, 0)], steps: TUNING_STEPS.usual }
       : { starts: [await tuning()], steps: fold ? steps : 0 };
-    return study.fit({ ...common, ...from, centres, work }, 0, fold);
+    const units = steps === 0 && pilot.error > policy.search.nearlyClean ? await enoughCentres() : centres;
+    return study.fit({ ...common, ...from, centres: units, work }, 0, fold);
   }
   return {
     name: `${NAMES[profile]} kernel units`,

@@ -16,7 +16,7 @@ import { CLOSE_ENOUGH } from '../../training/newton/descend.ts';
 import { canSearch, isNoisy, SLACK, workFor } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
-import { type Candidate, candidateOf } from './candidate.ts';
+import { type Candidate, candidateOf, type Findings } from './candidate.ts';
 import { adamRecipe, ensembleCandidates } from './ensembles.ts';
 import { type KernelCandidate, kernelCandidates } from './kernels.ts';
 import { constantCandidate, linearCandidate, polynomialCandidates } from './polynomials.ts';
@@ -54,7 +54,7 @@ function separating(study: Study, shapes: Shapes): Candidate[] {
     study.hidden !== undefined &&
     error > 1 - policy.screen.gain &&
     (study.pilot?.error ?? 1) < 1 - 2 * policy.screen.gain;
-  const suits = (error: number) => overrules(error) || labelsLookExact(study, error);
+  const suits = ({ error }: Findings) => overrules(error) || labelsLookExact(study, error);
   const traits = { name: 'a network with almost no decay', wave: 2, suits };
   return [{ ...searchedCandidate(study, traits, { ...shapes, separates: true }), overrules }];
 }
@@ -84,7 +84,7 @@ function forShape(
   if (!canSearch(data, shapes.networks[0], 0.6) && study.folds.length > 0)
     return [
       inBatches(),
-      searchedCandidate(study, { name: 'second-order steps', wave: 1, suits: (error) => !isNoisy(error) }, shapes),
+      searchedCandidate(study, { name: 'second-order steps', wave: 1, suits: ({ error }) => !isNoisy(error) }, shapes),
     ];
   const teacher = sloped ?? kernels.find(({ isDefault }) => isDefault);
   const isTiny = (data.rows < 4 * policy.split.folds || sloped) && teacher;
@@ -124,14 +124,15 @@ function searches(study: Study): Candidate[] {
   const isOpen = (error: number) => error ** 2 > CLOSE_ENOUGH;
   const grown = viewsOf(study).flatMap((view) => {
     // Only a close fit gains from being tried in two ways.
-    const suits = (error: number) =>
+    const suits = ({ error }: Findings) =>
       isOpen(error) && (view === study || !isNoisy(error) || study.splitter.factors.length > 1);
-    const follows = searchedCandidate(view, { name: 'a network grown to size', wave: 1, suits }, shapes);
+    const startsEarly = view === study && !study.run.isQuick && (study.pilot?.error ?? 1) ** 4 > CLOSE_ENOUGH;
+    const follows = searchedCandidate(view, { name: 'a network grown to size', wave: 1, suits, startsEarly }, shapes);
     const traits = {
       name: 'a large network',
       wave: 2,
       follows,
-      suits: (error: number) => isOpen(error) && error < policy.search.nearlyClean,
+      suits: ({ error }: Findings) => isOpen(error) && error < policy.search.nearlyClean,
     };
     return isLarger ? [follows, searchedCandidate(view, traits, largest)] : follows;
   });

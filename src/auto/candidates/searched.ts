@@ -34,7 +34,7 @@ const TRIAL_SHARE = 0.2;
 const FINISHING_STEPS = 8;
 
 /** Both shapes with each activation. tanh suits steps and classes, and SiLU suits smooth curves. */
-export function mixedNetworks(study: Study, shallow: number[], deep: number[]): Network[] {
+function mixedNetworks(study: Study, shallow: number[], deep: number[]): Network[] {
   const second = study.classifies ? 'tanh' : 'silu';
   return [shallow, deep, shallow, deep].map((hidden, at) => study.network(hidden, at % 3 === 0 ? 'tanh' : second));
 }
@@ -70,7 +70,7 @@ export const chainsOf = ({ run }: Study, { networks, start, apart }: Shapes): Ch
 const carried = ({ chains }: Found): Chain[] =>
   chains.map(({ network, best }) => ({ network, best: { ...best, score: Infinity, settled: false } }));
 
-type Traits = Pick<Candidate, 'name' | 'wave' | 'suits' | 'follows'>;
+type Traits = Pick<Candidate, 'name' | 'wave' | 'suits' | 'follows' | 'startsEarly'>;
 
 /** `rowsOf` gives the rows to learn from, for a fold or for the final fit. */
 export function searchedCandidate(
@@ -102,6 +102,7 @@ export function searchedCandidate(
       data,
       chains: chainsOf(study, shapes),
       work: trialWork,
+      toBeat: study.hidden ? undefined : (study.account.error ?? Infinity) ** 2 / 2,
       grow,
       separates,
       apart,
@@ -137,8 +138,8 @@ export function searchedCandidate(
   return {
     ...traits,
     work: trialWork,
-    trial: (fold) => rowsOf(fold).then((rows) => study.run.inTurn(() => trial(fold, rows))),
-    refit: () => rowsOf().then((rows) => study.run.inTurn(() => refit(rows))),
+    trial: (fold) => rowsOf(fold).then((rows) => trial(fold, rows)),
+    refit: () => rowsOf().then(refit),
   };
 }
 

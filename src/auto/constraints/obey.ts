@@ -8,7 +8,7 @@ import type { Examples } from '../../data/encode.ts';
 import { features, outputWidth } from '../../data/encoding.ts';
 import type { Predictive } from '../../model/lower.ts';
 import { denseNetwork, type Member, weightCount } from '../../network/network.ts';
-import { handedOn } from '../distil.ts';
+import { handedOn } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
 import { type Addition, correctionsOf } from './correction.ts';
 import { hasTrends } from './directions.ts';

@@ -13,7 +13,7 @@ import { denseLayers, denseNetwork, liveWeights, type Member, weightCount } from
 import type { Recipe } from '../../options/fit.ts';
 import { newtonWork } from '../../training/newton/work.ts';
 import { kernelErrorModel } from '../../uncertainty/kernel-errors.ts';
-import { inputsAround } from '../distil.ts';
+import { inputsAround } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
 import { policy } from '../policy.ts';
 import { MOST_APART } from '../targets.ts';

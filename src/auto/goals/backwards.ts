@@ -13,7 +13,7 @@ import { withJitter } from '../../linalg/jitter.ts';
 import { addScaled } from '../../linalg/vector.ts';
 import { denseNetwork, type Member } from '../../network/network.ts';
 import type { HeldOut } from '../../training/trainer.ts';
-import { taught } from '../distil.ts';
+import { taught } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
 import { rescaled } from '../sample.ts';
 import type { Sample } from '../study.ts';

@@ -11,7 +11,7 @@ import { denseLayers, liveWeights, type Member } from '../../network/network.ts'
 import { isLarge } from '../../pruning/pruners.ts';
 import { givenStart } from '../../training/newton/descend.ts';
 import { workFor } from '../budget.ts';
-import { inputsAround, taught } from '../distil.ts';
+import { inputsAround, taught } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Run } from '../run.ts';
 import { atRows, errorsOf, pointsOf, together, usageOf } from './bounds.ts';

@@ -11,7 +11,7 @@ import { liveWeights } from '../../network/network.ts';
 import { withoutDeadUnits } from '../../pruning/dead-units.ts';
 import { obeying } from '../constraints/obey.ts';
 import { isMonotone } from '../constraints/proof.ts';
-import { handedOn, inputsAround, taught } from '../distil.ts';
+import { handedOn, inputsAround, taught } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
 import { policy } from '../policy.ts';
 import type { Run } from '../run.ts';

@@ -69,7 +69,7 @@ export const convexifyTask: Task<{ problem: Problem; start: Start; work: number 
 export async function convexified(study: Study, data: Dataset, starts: readonly Start[]): Promise<Start> {
   const work = study.work / 12;
   const inputs = starts.map((start) => ({ problem: { data, loss: study.loss }, start, work }));
-  const results = await study.run.context.pool.map(convexifyTask, inputs);
+  const results = await study.run.inTurn(() => study.run.context.pool.map(convexifyTask, inputs));
   const best = results[argMax(results.map(({ worst }) => -worst))];
   study.run.record(best.history);
   study.show('Lowering the worst error', best);

@@ -1,8 +1,9 @@
 /** One thread's share of a round of the search: change the network, descend, and keep the result if it is better. */
+
+import type { Monitor } from '../../core/monitor.ts';
 import { Random } from '../../core/random.ts';
 import type { Member, Network } from '../../network/network.ts';
 import { hiddenSizes, memberOf, unitsOf } from '../../network/units.ts';
-import type { Task } from '../../runtime/task.ts';
 import {
   CLOSE_ENOUGH,
   type Descended,
@@ -86,40 +87,38 @@ export const beats = (challenger: Descended, best: Descended, { data, separates 
 
 export const isExact = ({ loss }: Descended): boolean => loss < EXACT;
 
-export const chainTask: Task<ChainInput, ChainOutput> = {
-  name: 'search-chain',
-  async run({ problem, chain, seed, work, dearestStep, descendOnly }, monitor) {
-    const random = new Random(seed);
-    const descender = new Descender(problem, monitor);
-    const history: TracePoint[] = [];
-    let { best, trial } = chain;
-    do {
-      const unfinished = best?.settled === false ? best : trial;
-      const changed = best && !unfinished ? propose(descender, best, dearestStep, random) : undefined;
-      const given = chain.start && givenStart(chain.network, chain.start);
-      const start = unfinished ?? (best ? changed && { ...changed, decay: best.decay } : given);
-      const plan = {
-        work: work - descender.work,
-        // A change to a single hidden layer shows its worth soonest. The best so far is followed furthest.
-        stall: policy.newton.stall * (best && start === best ? 1 / 3 : changed?.network.layers.length === 2 ? 3 : 1),
-        warmUp: start ? undefined : policy.newton.warmUp,
-      };
-      const network = best?.network ?? chain.network;
-      const result = await descender.descend(start ?? freshStart(network, random, problem.data.rows), plan);
+export async function advanceChain(input: ChainInput, monitor: Monitor): Promise<ChainOutput> {
+  const { problem, chain, seed, work, dearestStep, descendOnly } = input;
+  const random = new Random(seed);
+  const descender = new Descender(problem, monitor);
+  const history: TracePoint[] = [];
+  let { best, trial } = chain;
+  do {
+    const unfinished = best?.settled === false ? best : trial;
+    const changed = best && !unfinished ? propose(descender, best, dearestStep, random) : undefined;
+    const given = chain.start && givenStart(chain.network, chain.start);
+    const start = unfinished ?? (best ? changed && { ...changed, decay: best.decay } : given);
+    const plan = {
+      work: work - descender.work,
+      // A change to a single hidden layer shows its worth soonest. The best so far is followed furthest.
+      stall: policy.newton.stall * (best && start === best ? 1 / 3 : changed?.network.layers.length === 2 ? 3 : 1),
+      warmUp: start ? undefined : policy.newton.warmUp,
+    };
+    const network = best?.network ?? chain.network;
+    const result = await descender.descend(start ?? freshStart(network, random, problem.data.rows), plan);
 
-      const wins = !best || start === best || beats(result, best, problem);
-      const event = wins && best && !unfinished ? (start ? 'reseed' : 'restart') : undefined;
-      best =
-        wins || !best
-          ? {
-              ...result,
-              score: Number.isFinite(result.score) ? result.score : (best?.score ?? Infinity),
-              settled: result.settled && start === best,
-            }
-          : { ...best, settled: true };
-      trial = wins || result.settled ? undefined : result;
-      history.push({ step: descender.steps, loss: best.loss, event });
-    } while (descender.work < work && !isExact(best) && !(descendOnly && best.settled) && !monitor.interruption);
-    return { network: chain.network, best, trial, history };
-  },
-};
+    const wins = !best || start === best || beats(result, best, problem);
+    const event = wins && best && !unfinished ? (start ? 'reseed' : 'restart') : undefined;
+    best =
+      wins || !best
+        ? {
+            ...result,
+            score: Number.isFinite(result.score) ? result.score : (best?.score ?? Infinity),
+            settled: result.settled && start === best,
+          }
+        : { ...best, settled: true };
+    trial = wins || result.settled ? undefined : result;
+    history.push({ step: descender.steps, loss: best.loss, event });
+  } while (descender.work < work && !isExact(best) && !(descendOnly && best.settled) && !monitor.interruption);
+  return { network: chain.network, best, trial, history };
+}

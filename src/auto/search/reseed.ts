@@ -2,11 +2,11 @@
  * Moves hidden units to where they are needed. It joins Gui's cure for a rank-deficient Jacobian (4.4.4) to his test
  * for idle weights (chapter 7), and aims them: new units bend at rows that fit badly.
  */
-import { argMax, indices, sum } from '../../core/arrays.ts';
+import { argMax, indices } from '../../core/arrays.ts';
 import type { Random } from '../../core/random.ts';
 import type { NetworkObjective } from '../../engine/f64/objective.ts';
 import { meanOutputs } from '../../engine/predict/predictor.ts';
-import { gramOf, type Matrix, multiply, rowOf, transpose, zeros } from '../../linalg/matrix.ts';
+import { type Matrix, multiply, rowOf, transpose, weightedGram } from '../../linalg/matrix.ts';
 import { SubsetRegression } from '../../linalg/subset.ts';
 import { type DenseLayer, flat, type Member } from '../../network/network.ts';
 import { memberOf, type Unit, unitsOf } from '../../network/units.ts';
@@ -80,18 +80,6 @@ function sumsOf(values: Matrix, units: Unit[]): Matrix {
   return { ...sums, data: sums.data.map((value, at) => value + units[at % units.length][values.columns]) };
 }
 
-function weightedGram(blocks: Matrix[], importance: Float64Array): Matrix {
-  const joined = zeros(importance.length, sum(blocks.map(({ columns }) => columns)));
-  for (let row = 0, at = 0; row < joined.rows; row++) {
-    const root = Math.sqrt(importance[row]);
-    for (const { columns, data } of blocks)
-      for (let column = 0; column < columns; column++) joined.data[at++] = root * data[row * columns + column];
-  }
-  const gram = gramOf(joined);
-  for (let i = 0; i < gram.rows; i++) gram.data[i * (gram.rows + 1)] *= 1 + RIDGE;
-  return gram;
-}
-
 /** Drops the units that cost least to lose, adds those that explain most, and solves for the next layer. */
 export function reseed(objective: NetworkObjective, member: Member, change: Change, random: Random): Member {
   const { weights, network } = member;
@@ -122,7 +110,7 @@ export function reseed(objective: NetworkObjective, member: Member, change: Chan
     : { wanted: sumsOf(values, layers[layer + 1]), importance: shares };
   const ones = { rows: inputs.rows, columns: 1, data: new Float64Array(inputs.rows).fill(1) };
   const blocks = [values, { rows: inputs.rows, columns: drawn.length, data: drawnValues }, ones, wanted];
-  const regression = new SubsetRegression(weightedGram(blocks, importance), wanted.columns);
+  const regression = new SubsetRegression(weightedGram(blocks, importance, RIDGE, wanted.columns), wanted.columns);
   const pool = [...old, ...drawn];
   const kept = Array.from(indices(old.length));
   for (const column of [pool.length, ...kept]) if (regression.isIndependent(column)) regression.toggle(column);

@@ -8,9 +8,9 @@ import { outputsOf } from '../../engine/predict/predictor.ts';
 import { CLOSE_ENOUGH, type Descended } from '../../training/newton/descend.ts';
 import { newtonWork } from '../../training/newton/work.ts';
 import { policy } from '../policy.ts';
+import { looksLikeNoise } from '../residuals.ts';
 import type { Study } from '../study.ts';
-import { beats, type Chain, type ChainOutput, chainTask, isExact } from './chain.ts';
-import { looksLikeNoise } from './noise-floor.ts';
+import { beats, type Chain, type ChainOutput, isExact } from './chain.ts';
 
 export interface SearchPlan {
   readonly data: Dataset;
@@ -24,6 +24,8 @@ export interface SearchPlan {
   readonly apart?: boolean;
   readonly robust?: boolean;
   readonly separates?: boolean;
+  /** A loss that another candidate has reached. A search that stalls above it is given up. */
+  readonly toBeat?: number;
 }
 
 export interface Found {
@@ -66,23 +68,31 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
     return Math.min(left, evenShare, plan.apart ? Infinity : enough);
   };
   const scores: number[] = [];
+  let spent = 0;
 
   const leavesNoise = (best: Descended) =>
     edges !== undefined && looksLikeNoise(residualsOf(outputsOf(best, watched), watched), data.outputs, edges);
+  /** Under noise a lower score is mostly chance, so a broad search is not worth its work. */
+  const meetsNoise = (best: Descended) =>
+    study.classifies ? !separates && !study.hidden : best.loss > CLOSE_FIT && leavesNoise(best);
   const isFinal = (best: Descended) =>
-    best.loss > CLOSE_FIT && data.y.length > valuesPerWeight * best.weights.length && leavesNoise(best);
+    !study.classifies && data.y.length > valuesPerWeight * best.weights.length && meetsNoise(best);
 
-  function isDone(best: Descended): boolean {
-    if (isExact(best) || (plan.grow && best.settled && best.loss < CLOSE_ENOUGH)) return true;
-    const idleFor = (count: number) =>
-      best.settled && (scores.at(-count) ?? Infinity) - best.score < policy.newton.stall;
-    if (study.classifies && idleFor(2) && errorRate(outputsOf(best, data), data) === 0) return true;
-    return left <= evenShare / 100 || (idleFor(best.loss < CLOSE_FIT ? 4 : 2) && leavesNoise(best));
+  function isDone(best: Descended, isNoisy: boolean): boolean {
+    if (isExact(best) || left <= evenShare / 100) return true;
+    if (plan.grow && best.settled && best.loss < CLOSE_ENOUGH) return true;
+    const idleFor = (count: number) => (scores.at(-count) ?? Infinity) - best.score < policy.newton.stall;
+    if (isNoisy) return idleFor(1);
+    if (study.classifies) return best.settled && idleFor(2) && errorRate(outputsOf(best, data), data) === 0;
+    const [behind, pace] = [Math.log(best.loss / (plan.toBeat ?? Infinity)), (scores.at(-1) ?? Infinity) - best.score];
+    const isOutOfReach = behind > 5 * Math.log(policy.judge.outclassed) + (pace * left) / evenShare / 2;
+    return isOutOfReach || (behind > 0 && idleFor(2)) || (best.settled && idleFor(3) && leavesNoise(best));
   }
 
   for (;;) {
     const work = roundWork(chains);
     left -= work;
+    spent += work * chains.length;
     const inputs = chains.map((chain) => ({
       problem,
       chain,
@@ -91,19 +101,22 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
       dearestStep,
       descendOnly,
     }));
-    const onDone = () => study.report('Searching', work);
-    const ranked = (await study.run.context.pool.map(chainTask, inputs, onDone)).sort(
+    study.account.spent += work * chains.length;
+    const ranked = (await Promise.all(inputs.map((input) => study.run.advance(input)))).sort(
       (a, b) => a.best.score - b.best.score || a.best.loss - b.best.loss,
     );
     const [{ best, network, history }] = ranked;
     study.run.record(history);
     study.show('Searching', best);
-    if (study.run.interruption || isDone(best))
-      return { data, chains: ranked, best, work: plan.work - left * chains.length, isFinal: isFinal(best) };
+    const isNoisy = meetsNoise(best);
+    if (study.run.interruption || isDone(best, isNoisy))
+      return { data, chains: ranked, best, work: spent, isFinal: isFinal(best) };
     scores.push(best.score);
     // The weaker half goes over to the leader. The rest keep the search broad.
     chains = ranked.map((chain, rank) =>
       rank >= ranked.length / 2 && beats(best, chain.best, problem) ? { network, best } : chain,
     );
+    if (isNoisy)
+      chains = chains.slice(0, Math.max(2, (policy.search.chains * Math.floor(Math.sqrt(study.run.effort))) / 2));
   }
 }

@@ -38,11 +38,14 @@ const through = (outer: Partition, inner: Partition): Partition => ({
   count: outer.count,
 });
 
-function scatterIn(values: ArrayLike<number>, parts: Partition): number {
+/** How far each value lies from the mean of its part. */
+export function deviationsIn(values: ArrayLike<number>, parts: Partition): Float64Array {
   const means = meansOf(values, parts);
-  const deviations = Float64Array.from(values, (value, row) => value - means[parts.of[row]]);
-  return describeNumbers(deviations).scale / describeNumbers(values).scale || 0;
+  return Float64Array.from(values, (value, row) => value - means[parts.of[row]]);
 }
+
+const scatterIn = (values: ArrayLike<number>, parts: Partition): number =>
+  describeNumbers(deviationsIn(values, parts)).scale / describeNumbers(values).scale || 0;
 
 /** Two values that differ by 1 stand for no and yes, and nothing lies between them. */
 const isFlag = ({ count, values }: Levels) => count === 2 && Math.abs(values[1] - values[0] - 1) < 1e-9;

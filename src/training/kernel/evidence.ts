@@ -66,6 +66,8 @@ export class Posterior {
   /** For each target, its units' weights and their variance. */
   readonly weights: Float64Array[];
   readonly variances: number[];
+  /** Each row's, as a share of the units' variance. */
+  readonly noise: Float64Array;
   /** The negative log evidence. */
   readonly value: number;
   private readonly matrix: KernelMatrix;
@@ -97,7 +99,8 @@ export class Posterior {
       const part = scaled(pattern, Math.exp(settings[at.noise(k)]));
       return bend && k === 1 ? part.map((own, row) => own * Math.exp(2 * (bend.power - 1) * bend.logs[row])) : part;
     });
-    this.matrix = new KernelMatrix(this.shape, this.points, totalOf(this.noises, LEAST_NOISE));
+    this.noise = totalOf(this.noises, LEAST_NOISE);
+    this.matrix = new KernelMatrix(this.shape, this.points, this.noise);
     this.weights = this.targets.map((values) => this.matrix.solve(values));
     const rows = noises[0].length;
     this.variances = this.targets.map((values, j) => dot(values, this.weights[j]) / rows + Number.MIN_VALUE);

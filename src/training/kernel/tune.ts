@@ -20,6 +20,8 @@ export interface Tuned {
   readonly curvature: Matrix;
   /** For each target, how far it lies from a fit to the other rows, after its transform. */
   readonly leftOut: readonly Float64Array[];
+  /** The fit's degrees of freedom, over its rows. */
+  readonly freedom: number;
   readonly work: number;
 }
 
@@ -93,9 +95,17 @@ export async function tune(
   const first = pointAt(start) ?? pointAt(noisier(-24)) ?? pointAt(noisier(-12));
   const rows = problem.noises[0].length;
   if (!first || !last)
-    return { settings: start, value: Infinity, free, curvature: zeros(free.length, free.length), leftOut: [], work: 0 };
+    return {
+      settings: start,
+      value: Infinity,
+      free,
+      curvature: zeros(free.length, free.length),
+      leftOut: [],
+      freedom: 1,
+      work: 0,
+    };
   const hasStalled: StopRule = (values) =>
-    values[values.length - 3] - values[values.length - 1] < STALL
+    values[values.length - 3] - values[values.length - 1] < Math.max(STALL, rows / 400)
       ? { code: 'converged', message: 'the evidence has settled.' }
       : undefined;
   const { weights: settings, value } = await minimise({
@@ -114,6 +124,7 @@ export async function tune(
     free,
     curvature: slopes.information,
     leftOut,
+    freedom: 1 - dot(posterior.noise, slopes.precisions) / rows,
     work: stepsTaken * tuningWork(rows, problem.inputs.length),
   };
 }

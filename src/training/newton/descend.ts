@@ -154,7 +154,9 @@ export class Descender {
       refine: projects ? (at) => solveLastLayer(objective.engine, at, decay, factors) : undefined,
     });
 
-    for (let steps = plan.warmUp ?? STEPS_PER_UPDATE; ; steps = STEPS_PER_UPDATE) {
+    // One step solves a linear least-squares problem.
+    const stepsPerUpdate = projects && network.layers.length === 1 ? 1 : STEPS_PER_UPDATE;
+    for (let steps = plan.warmUp ?? stepsPerUpdate; ; steps = stepsPerUpdate) {
       factors = rowFactors(objective, weights);
       const allowed = Math.max(1, Math.min(steps, Math.ceil((end - this.work) / stepWork)));
       const outcome = await this.settle(decayed(objective, decay), weights, allowed, optimizer, free);

@@ -1,21 +1,21 @@
 /** A fitted model as a teacher: its outputs between the rows are data for a smaller one, which then cannot wiggle there. */
 
-import { indices } from '../core/arrays.ts';
-import type { Random } from '../core/random.ts';
-import { meanRow } from '../data/distinct.ts';
-import type { Examples } from '../data/encode.ts';
-import { outputWidth } from '../data/encoding.ts';
-import type { RawColumns } from '../data/match.ts';
-import { pointsBetween } from '../data/region.ts';
-import { ColumnRunner, predictColumns } from '../engine/predict/columns.ts';
-import { addScaled, product } from '../linalg/vector.ts';
-import { lower, type Predictive } from '../model/lower.ts';
-import type { Uncertainty } from '../model/uncertainty.ts';
-import type { Member } from '../network/network.ts';
-import type { HeldOut } from '../training/trainer.ts';
-import { short } from '../uncertainty/calibrate.ts';
-import type { Outcome } from './outcome.ts';
-import type { Sample } from './study.ts';
+import { indices } from '../../core/arrays.ts';
+import type { Random } from '../../core/random.ts';
+import { meanRow } from '../../data/distinct.ts';
+import type { Examples } from '../../data/encode.ts';
+import { outputWidth } from '../../data/encoding.ts';
+import type { RawColumns } from '../../data/match.ts';
+import { pointsBetween } from '../../data/region.ts';
+import { ColumnRunner, predictColumns } from '../../engine/predict/columns.ts';
+import { addScaled, product } from '../../linalg/vector.ts';
+import { lower, type Predictive } from '../../model/lower.ts';
+import type { Uncertainty } from '../../model/uncertainty.ts';
+import type { Member } from '../../network/network.ts';
+import type { HeldOut } from '../../training/trainer.ts';
+import { short } from '../../uncertainty/calibrate.ts';
+import type { Outcome } from '../outcome.ts';
+import type { Sample } from '../study.ts';
 
 /** Points between the rows, and then the rows themselves, as raw columns. */
 export function inputsAround(
