@@ -1,6 +1,7 @@
 import { figure } from '../../src/core/words.ts';
+import { readTable } from '../../src/node/index.ts';
 import { fit } from '../../src/node/main.ts';
-import { fitAndScore, geometricMean, meanOf, medianAndWorst, sampleFile } from '../support/fits.ts';
+import { errorIn, fitAndScore, geometricMean, meanOf, medianAndWorst, sampleFile } from '../support/fits.ts';
 import { honestyOf } from '../support/honesty.ts';
 import { DESIGNS, FUNCTIONS, sampleLeague } from '../support/league.ts';
 import { table } from '../support/measure.ts';
@@ -107,6 +108,46 @@ function publicTables() {
   row('Geometric mean', '', '', '', '', geometricMean(ratios), '');
 }
 
+/** Both sides are timed inside their processes, from the table in memory to the fitted model. */
+async function quickFits() {
+  const row = table(
+    '--effort quick, against the peer with the lower error',
+    'Tables',
+    'As low an error',
+    'In half its time',
+    'Both',
+    'RMSE over its',
+    'Time over its',
+  );
+  const generated = Object.entries(DESIGNS).map(([title, design]) => {
+    const samples = FUNCTIONS[isTuning ? 'tuning' : 'unseen'].map((own) => sampleLeague(own, design, seeds[0]));
+    const write = ({ training, test }, at) => [sampleFile(`${at}.csv`, training), sampleFile(`${at}.new.csv`, test)];
+    return [title, () => samples.map(write)];
+  });
+  const publicFiles = (name) =>
+    splitFiles(linesOf(`league/${name}.csv`), splitsIn(`league/${name}.test-rows.txt`)[0], name);
+  for (const [title, write] of [...generated, ['Public tables', () => Object.keys(SPLITS).map(publicFiles)]]) {
+    if (isTuning && title === 'Public tables') continue;
+    const [pairs, ratios] = [write(), []];
+    const peers = ['gp', 'catboost'].map((peer) => python('league.py', [peer, ...pairs.flat()], 2));
+    for (const [at, files] of pairs.entries()) {
+      const [training, test] = await Promise.all(files.map((file) => readTable(file)));
+      const started = performance.now();
+      const { model } = await fit(training, { effort: 'quick' });
+      const seconds = (performance.now() - started) / 1000;
+      const [better] = peers.map((own) => own[at]).sort((a, b) => a.error - b.error);
+      ratios.push({ error: errorIn(model.evaluate(test)) / better.error, time: seconds / better.seconds });
+    }
+    const counts = [(own) => own.error <= 1, (own) => own.time <= 0.5, (own) => own.error <= 1 && own.time <= 0.5];
+    row(
+      title,
+      ...[() => true, ...counts].map((holds) => String(ratios.filter(holds).length)),
+      geometricMean(ratios.map(({ error }) => Math.max(0.1, error))),
+      geometricMean(ratios.map(({ time }) => time)),
+    );
+  }
+}
+
 function smallFit() {
   const row = table('100 rows of 8 inputs', 'Seconds, whole process: median / worst');
   const eightInputs = FUNCTIONS.tuning.concat(FUNCTIONS.unseen).filter(({ ranges }) => ranges.length === 8);
@@ -122,5 +163,6 @@ export default async function () {
   await functions();
   if (isChosen('idle')) await idleInputs();
   if (!isTuning && isChosen('public')) publicTables();
+  if (isChosen('quick')) await quickFits();
   if (isChosen('time')) smallFit();
 }

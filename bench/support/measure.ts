@@ -19,9 +19,12 @@ export async function secondsPerCall(call: () => unknown, window = 0.25) {
 const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error("\\n"+process.resourceUsage().maxRSS))';
 
 /** Runs the built CLI as a whole process. */
-export function timedCli(...args: (string | number)[]) {
+export const timedCli = (...args: (string | number)[]) => timedBuild('.', ...args);
+
+/** The same, for the package that is built in this folder. */
+export function timedBuild(folder: string, ...args: (string | number)[]) {
   const start = performance.now();
-  const command = ['--import', REPORT_MEMORY, 'dist/cli.js', ...args.map(String)];
+  const command = ['--import', REPORT_MEMORY, join(folder, 'dist/cli.js'), ...args.map(String)];
   const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8', maxBuffer: 2 ** 30 });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0 && status !== 3) throw new Error(`tightfit ${args.join(' ')} failed: ${stderr}`);

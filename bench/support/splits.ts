@@ -13,10 +13,10 @@ export const splitsIn = (name: string) =>
   });
 
 /** The paths of a training file and a test file. */
-export const splitFiles = ([header, ...rows]: string[], isTest: (row: number) => boolean) =>
+export const splitFiles = ([header, ...rows]: string[], isTest: (row: number) => boolean, name = '') =>
   [false, true].map((test) =>
     scratchFile(
-      `${test ? 'test' : 'train'}.csv`,
+      `${name}${test ? 'test' : 'train'}.csv`,
       [header, ...rows.filter((_, row) => isTest(row) === test), ''].join('\n'),
     ),
   );
