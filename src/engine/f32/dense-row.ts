@@ -62,7 +62,7 @@ export function denseRowStage(site: Site, placed: PlacedLayer<DenseLayer>, input
     learn: skips ? learn : undefined,
     forward: (rows, masked) =>
       forward(rows, () => {
-        const left = listRows(rows, live, sums.left, sums.depth);
+        const left = listRows(rows, { at: live, rowStep: listBytes(sums.depth) }, sums.left, sums.depth);
         const product = () => sparseProduct(rows, { ...sums, left });
         const training = () => {
           if (lazy) lazy.multiply(masked);

@@ -10,6 +10,7 @@ import {
   minus,
   plus,
   quotient,
+  smaller,
   times,
   type Value,
   when,
@@ -18,12 +19,14 @@ import { f32 as v } from '../../wasm/lanes.ts';
 import { productTile, TILE_ROWS, tileVectors } from '../../wasm/tile.ts';
 import { addBackground, sumColumns } from './background.ts';
 import { compress, listBytes, listSums, listVectors } from './lists.ts';
-import { denseProduct, eachBlock, listRows, type Product, rowAt, sparseProduct, transposeRows } from './products.ts';
+import { eachBlock, type Product, planProduct, rowAt, transposeRows } from './products.ts';
 import { planWeights, type RowRange, type Share, type Site, type Stage } from './stage.ts';
 import { activate, eachRow, eachVector, rowOffset, strideFor, type Tensor, trim } from './tensor.ts';
 
 /** With fewer columns than this in a product, making lists costs more than they save. */
 export const LISTS_PAY_FROM = 64;
+/** Gradients are taken for so many inputs at a time, which share each block of the deltas while it is in the cache. */
+const BAND_INPUTS = { lists: 16, tiles: 64 };
 
 /** What the batch form and the one-row form have in common. */
 export function planDense(site: Site, placed: PlacedLayer<DenseLayer>, input: Tensor, output: Tensor) {
@@ -72,15 +75,11 @@ export function denseStage(site: Site, placed: PlacedLayer<DenseLayer>, input: T
   const listsInputs = input.sparse && units >= LISTS_PAY_FROM;
   const listsDeltas = output.sparse && fanIn >= LISTS_PAY_FROM;
   const { background } = input;
-  const listRoom = roundUp(listBytes(capacity), 64);
+  const band = BAND_INPUTS[listsInputs ? 'lists' : 'tiles'];
+  const listRoom = roundUp(BAND_INPUTS.lists * listBytes(capacity), 64);
   site.needScratch(listRoom + (background ? sums.right.rowStep : 0));
 
-  function planProduct(product: Product, listed: boolean): (rows: RowRange) => void {
-    if (!listed) return (rows) => denseProduct(rows, product);
-    const lists = plan.reserve(capacity, listBytes(product.depth));
-    return (rows) => sparseProduct(rows, { ...product, left: listRows(rows, lists, product.left, product.depth) });
-  }
-  const multiply = planProduct(sums, listsInputs);
+  const multiply = planProduct(site, sums, listsInputs);
   const result = { at: input.deltas, rowStep: input.rowBytes };
   const backward = { left: deltas, right: flipped, result, depth: units, columns: fanIn, finish: v.mul };
 
@@ -98,40 +97,52 @@ export function denseStage(site: Site, placed: PlacedLayer<DenseLayer>, input: T
         multiply(rows);
         if (background) addBackground(rows, sums, background);
       }),
-    backward: input.learns ? planProduct(backward, listsDeltas) : undefined,
+    backward: input.learns ? planProduct(site, backward, listsDeltas) : undefined,
     gradient(share, use) {
       const { rows, scratch } = share;
       const [from, to] = inputsOf(share);
       const column = (i: Int) => plus(times(i, v.bytes), input.values);
-      const byTiles = (first: Int, height: number, most: number) =>
-        eachBlock(units, most, (offset, { length: vectors }) => {
-          const a = { at: column(first), rowStep: v.bytes, depthStep: input.rowBytes };
-          const b = { at: plus(offset, deltas.at), depthStep: deltas.rowStep };
-          const tile = productTile(v, { rows: height, vectors, depth: rows, a, b });
-          for (const [i, gradients] of tile.entries()) use(plus(rowAt(sums.right, plus(first, i)), offset), gradients);
-        });
+      const byTiles = (start: Int, stop: Int, height: number, most: number) =>
+        eachBlock(units, most, (offset, { length: vectors }) =>
+          loop(start, stop, height, (first) => {
+            const a = { at: column(first), rowStep: v.bytes, depthStep: input.rowBytes };
+            const b = { at: plus(offset, deltas.at), depthStep: deltas.rowStep };
+            const tile = productTile(v, { rows: height, vectors, depth: rows, a, b });
+            for (const [i, gradients] of tile.entries())
+              use(plus(rowAt(sums.right, plus(first, i)), offset), gradients);
+          }),
+        );
       // The background's part of the gradient is the same for every input.
       const common = hold(plus(scratch, listRoom));
       if (background) sumColumns(deltas, rows, units, background, common);
-      const byList = (i: Int) => {
-        compress(scratch, { at: column(i), step: input.rowBytes, count: rows }, (row) => times(row, deltas.rowStep));
-        eachBlock(units, listVectors(), (offset, offsets) => {
-          const own = listSums(scratch, plus(offset, deltas.at), 1, offsets);
-          const whole = (sum: Value, k: number) => hold(v.add(sum, v.load(plus(common, offset), offsets[k])));
-          use(plus(rowAt(sums.right, i), offset), background ? own.map(whole) : own);
-        });
+      const byLists = (start: Value, stop: Value) => {
+        const listOf = (i: Int) => hold(plus(scratch, times(minus(i, start), listBytes(capacity))));
+        loop(start, stop, 1, (i) =>
+          compress(listOf(i), { at: column(i), step: input.rowBytes, count: rows }, (row) =>
+            times(row, deltas.rowStep),
+          ),
+        );
+        eachBlock(units, listVectors(), (offset, offsets) =>
+          loop(start, stop, 1, (i) => {
+            const own = listSums(listOf(i), plus(offset, deltas.at), 1, offsets);
+            const whole = (sum: Value, k: number) => hold(v.add(sum, v.load(plus(common, offset), offsets[k])));
+            use(plus(rowAt(sums.right, i), offset), background ? own.map(whole) : own);
+          }),
+        );
       };
       // The last share ends with the inputs that fill no tile, and the biases.
       const whole = fanIn - (fanIn % TILE_ROWS);
       const isLast = minus(1, differs(plus(share.part, 1), share.parts));
       const end = hold(to);
       when(less(whole, end), () => end.set(whole));
+      const inBands = (body: (start: Value, stop: Value) => void) =>
+        loop(from, end, band, (start) => body(start, hold(smaller(plus(start, band), end))));
       if (listsInputs) {
         when(isLast, () => end.set(fanIn + 1));
-        loop(from, end, 1, byList);
+        inBands(byLists);
       } else {
-        loop(from, end, TILE_ROWS, (first) => byTiles(first, TILE_ROWS, tileVectors()));
-        when(isLast, () => loop(whole, fanIn + 1, 1, (i) => byTiles(i, 1, listVectors())));
+        inBands((start, stop) => byTiles(start, stop, TILE_ROWS, tileVectors()));
+        when(isLast, () => byTiles(whole, fanIn + 1, 1, listVectors()));
       }
     },
     refresh(share) {

@@ -4,19 +4,22 @@ import { VECTOR_BYTES, f32 as v } from '../../wasm/lanes.ts';
 import { transposed } from '../../wasm/quads.ts';
 import { productTile, storeTile, TILE_ROWS, tileVectors } from '../../wasm/tile.ts';
 import { compress, listBytes, listSums, listVectors } from './lists.ts';
-import type { RowRange } from './stage.ts';
-import { eachRow, vectorsIn } from './tensor.ts';
+import type { RowRange, Site } from './stage.ts';
+import { eachRow, eachVector, strideFor, vectorsIn } from './tensor.ts';
 
-export interface Matrix {
-  readonly at: number;
+/** So many rows of a block of columns fit a first-level cache of 32 KB. Lists take wider blocks than tiles do. */
+const SLICE_DEPTH = { sparse: 160, dense: 260 };
+
+export interface Matrix<At extends Int = number> {
+  readonly at: At;
   readonly rowStep: number;
 }
-export const rowAt = ({ at, rowStep }: Matrix, row: Int): Int => plus(times(row, rowStep), at);
+export const rowAt = ({ at, rowStep }: Matrix<Int>, row: Int): Int => plus(times(row, rowStep), at);
 
 /** `left` · `right`, where `right` has `depth` rows and `columns` columns. */
-export interface Product {
-  readonly left: Matrix;
-  readonly right: Matrix;
+export interface Product<At extends Int = number> {
+  readonly left: Matrix<At>;
+  readonly right: Matrix<At>;
   readonly result: Matrix;
   readonly depth: number;
   readonly columns: number;
@@ -37,7 +40,7 @@ export function eachBlock(columns: number, most: number, body: (offset: Int, off
 }
 
 /** It also fills the rows up to the next whole tile. */
-export function denseProduct({ from, to }: RowRange, { left, right, result, depth, columns, finish }: Product): void {
+function denseProduct({ from, to }: RowRange, { left, right, result, depth, columns, finish }: Product<Int>): void {
   eachBlock(columns, tileVectors(), (column, { length: vectors }) =>
     loop(from, to, TILE_ROWS, (row) => {
       const a = { at: rowAt(left, row), rowStep: left.rowStep, depthStep: v.bytes };
@@ -48,21 +51,57 @@ export function denseProduct({ from, to }: RowRange, { left, right, result, dept
   );
 }
 
-/** Lists the non-zero numbers of each row by their position. `lists` has room for one list to a row. */
-export function listRows(rows: RowRange, lists: number, source: Matrix, count: number): Matrix {
-  const listed = { at: lists, rowStep: listBytes(count) };
-  eachRow(rows, (row) => compress(rowAt(listed, row), { at: rowAt(source, row), step: v.bytes, count }, (i) => i));
-  return listed;
+/** Lists the non-zero numbers of each row by their position, in the same row of `lists`. */
+export function listRows(rows: RowRange, lists: Matrix, source: Matrix<Int>, count: number): Matrix {
+  eachRow(rows, (row) => compress(rowAt(lists, row), { at: rowAt(source, row), step: v.bytes, count }, (i) => i));
+  return lists;
 }
 
 /** `left` holds lists. A block of columns serves all rows while it is in the cache. */
-export function sparseProduct(rows: RowRange, { left, right, result, columns, finish }: Product): void {
+export function sparseProduct(rows: RowRange, { left, right, result, columns, finish }: Product<Int>): void {
   eachBlock(columns, listVectors(), (column, offsets) =>
     eachRow(rows, (row) => {
       const sums = listSums(hold(rowAt(left, row)), plus(column, right.at), right.rowStep, offsets);
       storeTile(v, [sums], { at: plus(rowAt(result, row), column), rowStep: 0 }, finish);
     }),
   );
+}
+
+/**
+ * Reserves what a product needs, and gives its emitter. A long one is added up in slices of its depth, so that the
+ * block of `right` that all rows read stays in the first-level cache.
+ */
+export function planProduct({ plan, capacity }: Site, product: Product, sparse: boolean): (rows: RowRange) => void {
+  const { left, right, result, depth, columns, finish } = product;
+  const slice = Math.ceil(depth / Math.ceil(depth / SLICE_DEPTH[sparse ? 'sparse' : 'dense']));
+  const lists = { at: plan.reserve(sparse ? capacity : 0, listBytes(slice)), rowStep: listBytes(slice) };
+  const multiply = (rows: RowRange, part: Product<Int>) =>
+    sparse
+      ? sparseProduct(rows, { ...part, left: listRows(rows, lists, part.left, part.depth) })
+      : denseProduct(rows, part);
+  if (slice === depth) return (rows) => multiply(rows, product);
+
+  const totals = { at: plan.reserve(capacity, strideFor(columns)), rowStep: strideFor(columns) };
+  return (rows) => {
+    blocks(depth, slice, (first, count) =>
+      multiply(rows, {
+        left: { ...left, at: hold(plus(times(first, v.bytes), left.at)) },
+        right: { ...right, at: hold(rowAt(right, first)) },
+        result: totals,
+        depth: count,
+        columns,
+        finish: v.add,
+      }),
+    );
+    // The totals are left at 0 for the next call, also in the rows that only fill a tile.
+    loop(rows.from, bitAnd(plus(rows.to, TILE_ROWS - 1), -TILE_ROWS), 1, (row) => {
+      const [source, target] = [hold(rowAt(totals, row)), hold(rowAt(result, row))];
+      eachVector(0, columns * v.bytes, (at) => {
+        v.store(target, at, finish(v.load(source, at), v.load(target, at)));
+        v.store(source, at, v.constant(0));
+      });
+    });
+  };
 }
 
 /** Copies whole groups of four rows, from `from` to `to`, into columns. */
