@@ -130,6 +130,18 @@ export const policy = {
     /** Twelve for each unit that it may take. */
     points: 1800,
   },
+  batches: {
+    /** Rows in a step, on a long table. With more, a run has too few steps; with fewer, Adam's update costs too much. */
+    size: 128,
+    /** Rows seen in one run at normal effort. Longer runs gain little. */
+    rowsSeen: 3.6e6,
+    /** At quick effort: a few seconds' work, which gets most of the way. */
+    quickRowsSeen: 150e3,
+    /** The end of a run, at up to this share of the peak rate, adjusts a model and does not undo it. So much is held out. */
+    gentleShare: 0.1,
+    /** A shorter run sees each image too seldom to learn it by heart. It needs larger steps, and no dropout. */
+    longRunEpochs: 12,
+  },
   screen: {
     /** With fewer inputs, the kernel's lengths and the networks' decays find those that matter. */
     fewestInputs: 16,

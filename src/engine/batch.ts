@@ -71,6 +71,7 @@ export interface BatchEngine {
   train(pass: Pass): Promise<number>;
   /** Without dropout. `data` is the setup's own unless given. */
   score(data?: Dataset, smoothing?: number): Promise<Scores>;
+  /** No call may follow. */
   close(): void;
 }
 

@@ -1,12 +1,14 @@
 /** The one Adam fit: what its engine trains, its first weights, and its rate over the run. */
 
 import { policy } from '../auto/policy.ts';
+import { roundUp } from '../core/arrays.ts';
 import { Random } from '../core/random.ts';
 import { type LossName, losses } from '../criteria/losses/index.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { fanInWeights } from '../network/initialise.ts';
 import { type Network, placeLayers } from '../network/network.ts';
 import { adamRule } from '../optimize/updates/adam.ts';
+import { TILE_ROWS } from '../wasm/tile.ts';
 import { withDropout } from './minibatch/problem.ts';
 import { triangle } from './minibatch/schedules.ts';
 
@@ -18,21 +20,34 @@ export interface AdamOptions {
   readonly rate?: number;
   /** Decoupled from the gradient. */
   readonly decay?: number;
-  readonly beta2?: number;
   readonly lasso?: number;
   /** In place of the network's own. */
   readonly dropout?: readonly [input: number, hidden: number];
   /** The share of each label that is spread over all classes. */
   readonly labelSmoothing?: number;
-  /** What the usual random weights are multiplied by. */
-  readonly startScale?: number;
 }
 
-function firstWeights(network: Network, seed: number, scale?: number): Float64Array {
-  const layers = placeLayers(network);
-  // A quiet last layer starts the fit from the mean, not from a random function that must be unlearnt.
-  const last = layers[layers.length - 1].offset;
-  return fanInWeights(network, new Random(seed)).map((weight, at) => weight * (scale ?? (at < last ? 1 : 0.1)));
+/** `policy.ensemble.rate` is stated for a unit with so many inputs of size 1. */
+const STATED_FAN_IN = 64;
+/** The usual value for runs of a few thousand steps, for which Adam's own 0.999 forgets too slowly. */
+const BETA2 = 0.99;
+
+/** Adam moves every weight of a unit by about the rate, so the more inputs it has, the lower that must be. */
+export const usualRate = (fanIn: number): number =>
+  policy.ensemble.rate * Math.sqrt(Math.min(1, STATED_FAN_IN / fanIn));
+
+/** It grows as the square root of the rows until the table is long, in whole tiles. */
+export const usualBatch = (rows: number): number =>
+  roundUp(policy.batches.size * Math.sqrt(Math.min(1, rows / policy.newton.sampleRows)), TILE_ROWS);
+
+/**
+ * The last layer's weights are of size 1 / fan-in (Yang and Hu's maximal update parametrisation), so that the fit starts
+ * from the mean, not from a random function that must be unlearnt.
+ */
+function firstWeights(network: Network, seed: number): Float64Array {
+  const [{ offset, fanIn }] = placeLayers(network).slice(-1);
+  const weights = fanInWeights(network, new Random(seed));
+  return weights.map((weight, at) => (at < offset ? weight : weight / Math.sqrt(fanIn)));
 }
 
 export function planAdam(
@@ -40,18 +55,18 @@ export function planAdam(
   data: Dataset,
   options: AdamOptions & { loss: LossName; seed: number; start?: Float64Array },
 ) {
-  const { dropout, lasso, decay = policy.ensemble.decay, beta2 = 0.99, labelSmoothing: spread, start } = options;
-  const widest = Math.max(64, ...placeLayers(network).map(({ fanIn }) => fanIn));
+  const { dropout, lasso, decay = policy.ensemble.decay, labelSmoothing: spread, start } = options;
+  const widest = Math.max(...placeLayers(network).map(({ fanIn }) => fanIn));
   const setup = {
     network: dropout ? withDropout(network, ...dropout) : network,
     data: spread ? { ...data, y: data.y.map((target) => (1 - spread) * target + spread / data.outputs) } : data,
     loss: losses[options.loss],
-    rule: adamRule({ decay, beta2, lasso }),
-    batch: options.batch ?? (data.rows < 256 ? 32 : data.rows < 20_000 ? 64 : 128),
+    rule: adamRule({ decay, beta2: BETA2, lasso }),
+    batch: options.batch ?? usualBatch(data.rows),
   };
   return {
     setup,
-    start: start ?? firstWeights(network, options.seed, options.startScale),
-    rate: triangle(options.rate ?? policy.ensemble.rate * (start ? 0.1 : 1) * Math.sqrt(64 / widest)),
+    start: start ?? firstWeights(network, options.seed),
+    rate: triangle(options.rate ?? usualRate(widest) * (start ? policy.batches.gentleShare : 1)),
   };
 }

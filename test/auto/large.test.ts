@@ -2,11 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { fitOn } from '../../src/api/fit.ts';
 import { loadModel, Model } from '../../src/api/model.ts';
 import { wantsLarge } from '../../src/auto/large/auto.ts';
+import { budgetedEpochs, planRun } from '../../src/auto/large/plan.ts';
 import { Random } from '../../src/core/random.ts';
 import { prepare } from '../../src/data/prepare.ts';
 import { tableOfRows } from '../../src/data/rows.ts';
 import { classicLenet5, lenet5 } from '../../src/network/lenet.ts';
-import { connectedWeights, weightCount } from '../../src/network/network.ts';
+import { connectedWeights, denseNetwork, weightCount } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
 import { calibrated } from '../../src/training/calibrate.ts';
 import { principalComponents } from '../../src/training/minibatch/pca.ts';
@@ -30,6 +31,36 @@ function prepared(rows, recipe) {
 }
 
 const fit = (rows, options) => fitOn(nodePlatform, rows, { threads: 1, ...options });
+
+describe('the mini-batch plan', () => {
+  const data = { rows: 60_000, outputs: 10, y: { length: 600_000 } };
+  const planFor = (sizes, epochs = 60, recipe = {}) => planRun(denseNetwork(sizes, 'relu'), data, true, epochs, recipe);
+
+  it('lowers the rate with width, depth and pixels, and leaves the shrinkage of a step alone', () => {
+    const usual = planFor([400, 256, 10]);
+    const others = [
+      [400, 1024, 10],
+      [400, 256, 256, 256, 256, 10],
+      [3547, 256, 10],
+    ].map((sizes) => planFor(sizes));
+    for (const { rate, decay } of others) {
+      expect(rate / usual.rate).toBeCloseTo(0.5, 3);
+      expect(rate * decay).toBeCloseTo(usual.rate * usual.decay, 12);
+    }
+  });
+
+  it('drops nothing in a short run, unless asked', () => {
+    expect(planFor([400, 256, 10], 2).dropout).toEqual([0, 0]);
+    expect(planFor([400, 256, 10], 2, { dropout: 0.3 }).dropout).toEqual([0, 0.3]);
+    expect(Math.min(...planFor([400, 256, 10]).dropout)).toBeGreaterThan(0);
+  });
+
+  it('affords a whole run for a million weights, and a shorter one for ten million', () => {
+    const epochsFor = (width) => budgetedEpochs(denseNetwork([1000, width, 10]), 60_000, {});
+    expect(epochsFor(1150)).toBe(epochsFor(10));
+    expect(epochsFor(10_000)).toBeLessThan(epochsFor(10) / 5);
+  });
+});
 
 describe('LeNet-5', () => {
   it("has the paper's numbers of weights", () => {

@@ -18,16 +18,13 @@ import type { BatchOutcome } from '../../training/minibatch/train.ts';
 import { checkOneNetwork } from '../../training/start.ts';
 import type { Context, Trainer } from '../../training/trainer.ts';
 import { canSearch, SLACK } from '../budget.ts';
-import { levelPixels } from './pixels.ts';
+import { policy } from '../policy.ts';
+import { scalePixels } from './pixels.ts';
 import { budgetedEpochs, type Plan, planRun } from './plan.ts';
 import { BatchRun, type Split, splitFor } from './run.ts';
 
 /** LeNet-5 leaves nothing of a smaller image. */
 const SMALLEST_SIDE = 8;
-/** A held-out loss that ends this many times above its lowest calls for a shorter run. */
-const OVERFITTING = 1.05;
-/** A model that is gone on from would be undone by the full rate. */
-const RESUMED_RATE = 0.3;
 
 const asksForExtremes = ({ tolerance, goal = 'average' }: Recipe) => tolerance !== undefined || goal !== 'average';
 
@@ -61,7 +58,8 @@ async function openRun(
   const { data, start } = problem;
   const classifies = prepared.encoding.output.task === 'classify';
   const usual = planRun(problem.network, data, prepared.shape !== undefined, epochs, recipe);
-  const plan: Plan = start ? { ...usual, rate: RESUMED_RATE * usual.rate } : usual;
+  // The full rate would undo a model that is gone on from.
+  const plan: Plan = start ? { ...usual, rate: policy.batches.gentleShare * usual.rate } : usual;
   const keepsOwnDropout = recipe.layers !== undefined && recipe.dropout === undefined;
   const seed = recipe.seed ?? 0;
   const adam = planAdam(problem.network, data, {
@@ -83,8 +81,9 @@ async function openRun(
 function shorterRun({ watched, stop }: BatchOutcome, epochs: number): number | undefined {
   if (stop.code !== 'budget' || watched.length === 0) return undefined;
   const best = watched[argMax(watched.map(({ loss }) => -loss))];
-  const shorter = Math.ceil(epochs * Math.min(0.5, 1.5 * best.done));
-  const overfits = best.done < 0.5 && watched[watched.length - 1].loss > OVERFITTING * best.loss;
+  // A run's mean rate is half its peak, so it takes twice the steps to go as far. Each try at least halves the epochs.
+  const shorter = Math.ceil(epochs * Math.min(1 / 2, 2 * best.done));
+  const overfits = best.done < 1 / 2 && watched[watched.length - 1].loss > (1 + policy.judge.tie) * best.loss;
   return overfits && shorter < epochs ? shorter : undefined;
 }
 
@@ -94,7 +93,7 @@ export const largeAuto: Trainer = async (given, recipe, context) => {
       `${recipe.tolerance === undefined ? `--goal ${recipe.goal}` : '--tolerance'} needs second-order steps, and images and options such as --batch and --epochs are trained in mini-batches. Leave out one or the other.`,
     );
   if (given.shape && recipe.device !== 'gpu') context.pool.warmUp();
-  const prepared = given.shape && !context.start ? levelPixels(given) : given;
+  const prepared = given.shape && !context.start ? scalePixels(given) : given;
   const problem = await chooseProblem(prepared, recipe, context);
   const notes = [...problem.notes];
   // A model that is gone on from may have seen any row.
@@ -126,7 +125,9 @@ export const largeAuto: Trainer = async (given, recipe, context) => {
     notes.push(...(run.engine.notes ?? []));
     if (rateScale < 1) notes.push(`Training diverged, and went back to go on at ${percent(rateScale)} of that rate.`);
     if (heldOut && first.stop.code === 'budget')
-      notes.push('The held-out rows were scored when nine tenths of the run was done, and were then learnt too.');
+      notes.push(
+        `The held-out rows were scored with ${percent(policy.batches.gentleShare)} of the run left, and were then learnt too.`,
+      );
     const labels = heldOut && pick(prepared.examples.targets[0], heldOut.rows);
     return {
       encoding: heldOut && labels ? calibrated(prepared.encoding, heldOut.outputs, labels) : prepared.encoding,

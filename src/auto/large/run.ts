@@ -8,20 +8,17 @@ import type { Predictive } from '../../model/lower.ts';
 import { shuffledOrder } from '../../training/minibatch/order.ts';
 import { type BatchOutcome, type BatchPlan, trainOn } from '../../training/minibatch/train.ts';
 import type { Context } from '../../training/trainer.ts';
+import { policy } from '../policy.ts';
 import type { Plan } from './plan.ts';
-
-/** The share of a run that is left when the held-out rows join. */
-const LAST_SHARE = 0.1;
-/** In that share they are seen this many times as often as the others, to catch up. */
-const CATCH_UP = 3;
 
 export interface Split extends Fold {
   readonly heldData: Dataset;
 }
 
-/** A tenth of a small set, and less of a large one. */
+/** Of a long table, the rows that are held out grow only as the square root of its length. */
 export function splitFor(data: Dataset, splitter: Splitter, seed: number): Split | undefined {
-  const fold = splitter.holdOut(Math.min(0.1, Math.max(2000 / data.rows, 0.02)), new Random(seed));
+  const share = policy.batches.gentleShare * Math.sqrt(Math.min(1, policy.newton.sampleRows / data.rows));
+  const fold = splitter.holdOut(share, new Random(seed));
   return fold && { ...fold, heldData: subset(data, fold.held) };
 }
 
@@ -36,7 +33,7 @@ export class BatchRun {
     private readonly context: Context & { modelOf(weights: Float64Array): Predictive },
     private readonly split?: Split,
   ) {
-    this.firstShare = split ? 1 - LAST_SHARE : 1;
+    this.firstShare = split ? 1 - policy.batches.gentleShare : 1;
   }
 
   private part(from: number, share: number, rest: Omit<BatchPlan, 'rate' | 'monitor'>, rateScale = 1) {
@@ -68,15 +65,17 @@ export class BatchRun {
   async finish(first: BatchOutcome): Promise<BatchOutcome> {
     if (!this.split || first.stop.code !== 'budget') return first;
     const { held, rest } = this.split;
-    const epochs = LAST_SHARE * this.plan.epochs;
-    const heldCount = held.length * Math.max(1, Math.round(CATCH_UP * epochs));
+    const share = policy.batches.gentleShare;
+    const epochs = share * this.plan.epochs;
+    // To catch up in full, they would be seen 1 / share times as often as the others, and swamp them. This is halfway.
+    const heldCount = held.length * Math.max(1, Math.round(epochs / Math.sqrt(share)));
     const total = Math.max(heldCount, Math.round(epochs * this.engine.setup.data.rows));
     const seed = this.seed + 1;
     const rows = shuffledOrder(rest, seed)(0, total);
     rows.set(shuffledOrder(held, seed)(0, heldCount), total - heldCount);
     const last = await this.part(
       this.firstShare,
-      LAST_SHARE,
+      share,
       { epochs: 1, seed, start: first.weights, rows },
       first.rateScale,
     );

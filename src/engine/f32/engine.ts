@@ -21,11 +21,21 @@ const ROWS_PER_THREAD = 8;
 /** A value that fills this share of the inputs is worth skipping. */
 const BACKGROUND_SHARE = 0.4;
 
+export const BACKGROUND_SAMPLES = 20_000;
+
+/** The value that fills that share of a sample, if there is one. Of two, 0 is taken. */
+export function backgroundIn(sample: Dataset['x']): number | undefined {
+  const sorted = sample.toSorted();
+  const span = Math.floor(BACKGROUND_SHARE * sorted.length);
+  let found: number | undefined;
+  for (let i = span; i < sorted.length && found !== 0; i++) if (sorted[i] === sorted[i - span]) found = sorted[i] || 0;
+  return found;
+}
+
 export function backgroundOf({ x }: Dataset): number | undefined {
-  const sample = Float32Array.from({ length: Math.min(x.length, 20_000) }, (_, i) => x[scattered(i, x.length)]).sort();
-  const span = Math.floor(BACKGROUND_SHARE * sample.length);
-  const common = sample.filter((value, i) => value === sample[i + span]);
-  return common.includes(0) ? 0 : common.at(0);
+  const sample = new Float32Array(Math.min(x.length, BACKGROUND_SAMPLES));
+  for (let i = 0; i < sample.length; i++) sample[i] = x[scattered(i, x.length)];
+  return backgroundIn(sample);
 }
 
 function usefulThreads({ network, batch }: BatchSetup, pool?: Pool): number {
@@ -33,6 +43,9 @@ function usefulThreads({ network, batch }: BatchSetup, pool?: Pool): number {
   const useful = Math.min((multiplyAdds(network) * batch) / WORK_PER_THREAD, batch / ROWS_PER_THREAD, MOST_ITEMS);
   return Math.max(1, Math.min(pool.threads, Math.floor(useful)));
 }
+
+/** The memory of the engine that was closed last, for the next one. */
+let spare: WeakRef<WebAssembly.Memory> | undefined;
 
 /** With a pool, it uses the pool's threads during each call, so no other task may be running on them. */
 export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchEngine> {
@@ -43,7 +56,8 @@ export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchE
   const { layout, bind } = kernelsFor(design);
   const plan = new MemoryPlan();
   plan.reserve(layout.bytes + threads * layout.scratchBytes, 1);
-  const memory = plan.allocate(design.shared ? sharedMemory() : undefined);
+  const memory = design.shared ? plan.allocate(sharedMemory()) : plan.takeOver(spare?.deref());
+  if (!design.shared) spare = undefined;
   const heap = new Float32Array(memory.buffer);
   const planes = planeAccess(memory, layout.weights);
   const refresh = bind(memory, 'refresh', false);
@@ -51,8 +65,10 @@ export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchE
   let [free, masked, steps] = [connectedWeights(network), false, 0];
   /** Whether what the stages keep about the weights and the rule's state is up to date. */
   let settled = false;
+  let closed = false;
+  const lags = layout.stages.some((stage) => stage.settle);
   function settle(): void {
-    bind(memory, 'settle', masked)();
+    if (lags) bind(memory, 'settle', masked)();
     settled = true;
   }
   planes.writeMask(PLANES.mask, free);
@@ -120,7 +136,10 @@ export async function wasmEngine(setup: BatchSetup, pool?: Pool): Promise<BatchE
       await run(feed, smoothing);
       return { losses: feed.losses, outputs };
     },
-    close() {},
+    close() {
+      if (!design.shared && !closed) spare = new WeakRef(memory);
+      closed = true;
+    },
   };
   return engine;
 }

@@ -85,8 +85,11 @@ const generators: Record<KernelName, (layout: Layout, masked: boolean) => Kernel
 const MOST_DESIGNS = 24;
 const compiled = new Map<string, { layout: Layout; programs: Map<string, Program<'run'>> }>();
 
+const keys = new WeakMap<Design, string>();
+
 export function kernelsFor(design: Design) {
-  const key = JSON.stringify([design, features()]);
+  const key = keys.get(design) ?? JSON.stringify([design, features()]);
+  keys.set(design, key);
   const entry = compiled.get(key) ?? { layout: layOut(design), programs: new Map<string, Program<'run'>>() };
   // A map keeps its order, so the first key is the one that has been unused longest.
   compiled.delete(key);

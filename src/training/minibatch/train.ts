@@ -145,5 +145,6 @@ export async function trainOn(engine: BatchEngine, plan: BatchPlan): Promise<Bat
 export async function trainInBatches(training: BatchSetup & BatchPlan): Promise<BatchOutcome> {
   const { network, data, loss, rule } = training;
   const batch = Math.min(training.batch, training.rows?.length ?? data.rows);
-  return trainOn(await wasmEngine({ network, data, loss, rule, batch }), training);
+  const engine = await wasmEngine({ network, data, loss, rule, batch });
+  return trainOn(engine, training).finally(() => engine.close());
 }
