@@ -12,6 +12,7 @@ import { momentumRule } from '../../src/optimize/updates/momentum.ts';
 import { Pool } from '../../src/runtime/pool.ts';
 import { withDropout } from '../../src/training/minibatch/problem.ts';
 import { batchEngineContract, batchProblem } from '../support/batch-contract.ts';
+import { averagePool, maxPool } from '../support/layers.ts';
 import { gap } from '../support/reference.ts';
 
 describe('the WASM mini-batch engine', () => batchEngineContract(wasmEngine));
@@ -42,6 +43,31 @@ it.each([
   }
   expect(results[0][0][3]).toBeLessThan(results[0][0][0]);
   for (const result of results) expect(isDeepStrictEqual(result, results[0])).toBe(true);
+});
+
+it.each([
+  [maxPool(150), 1],
+  [averagePool(150, 'linear'), 1 / 150 ** 2],
+])('pools a whole large image: %j', async (pool, expected) => {
+  const network = { input: { height: 150, width: 150, channels: 1 }, layers: [pool] };
+  const x = new Float32Array(150 ** 2).fill(1, 12_345, 12_346);
+  const data = { rows: 1, inputs: x.length, outputs: 1, x, y: new Float64Array(1) };
+  const engine = await wasmEngine({ network, data, batch: 1, loss: losses.squared, rule: momentumRule(0) });
+  await engine.setWeights([1, 0]);
+  expect((await engine.score()).outputs[0] / expected).toBeCloseTo(1, 5);
+});
+
+it('gives the same result in the memory of an engine that diverged and was closed', async () => {
+  const { network, data, weights } = batchProblem(denseNetwork([270, 9, 2], 'relu'), 0, 30);
+  const results = [];
+  for (const rate of [1e-3, 1e30, 1e-3]) {
+    const engine = await wasmEngine({ network, data, batch: 7, loss: losses.squared, rule: adamRule() });
+    await engine.setWeights(weights);
+    results.push([await engine.train({ rows: indices(30), rate: () => rate }), await engine.readWeights()]);
+    engine.close();
+  }
+  expect(Number.isFinite(results[1][0])).toBe(false);
+  expect(results[2]).toEqual(results[0]);
 });
 
 it('catches up skipped momentum exactly, through a long pass with a mask and normalised steps', async () => {

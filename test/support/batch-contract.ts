@@ -16,6 +16,13 @@ const onImages = (height, width, channels, ...layers) => ({ input: { height, wid
 export const contractNetworks = {
   'a small dense network': [denseNetwork([5, 7, 6, 3], 'tanh', 'sigmoid'), 0],
   'a wide ReLU network on sparse inputs': [denseNetwork([30, 70, 65, 2], 'relu'), 0.7],
+  'layers with long sums, sparse and dense': [
+    {
+      input: flat(170),
+      layers: [dense(65, 'relu'), dense(163, 'relu'), dense(3, 'tanh'), dense(262, 'tanh'), dense(2)],
+    },
+    0.5,
+  ],
   'convolution and max pooling on sparse images': [
     onImages(9, 10, 1, convolution(6, 3, 1, 'relu'), maxPool(2), convolution(9, 2, 1, 'relu'), maxPool(2), dense(3)),
     0.7,
@@ -28,6 +35,19 @@ export const contractNetworks = {
       convolution(3, 3, 0, 'sigmoid', [[0], [1, 2], [0, 2]]),
       averagePool(2, 'scaled-tanh'),
       convolution(18, 2, 2, 'tanh'),
+      dense(2),
+    ),
+    0,
+  ],
+  'pools with large windows': [
+    onImages(
+      11,
+      51,
+      1,
+      convolution(2, 2, 0, 'tanh'),
+      maxPool(5),
+      convolution(3, 4, 3, 'tanh'),
+      averagePool(5, 'tanh'),
       dense(2),
     ),
     0,

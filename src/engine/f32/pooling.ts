@@ -29,22 +29,32 @@ export function eachChannels(channels: number, body: (offset: Int) => void): voi
   else for (let offset = 0; offset < bytes; offset += VECTOR_BYTES) body(offset);
 }
 
-/** Pools with a note, for each output, of where in `input` its winner lies. The notes are laid out like the output. */
+/** The code for a larger window would be too long to compile, as for one that covers a whole image. */
+const MOST_UNROLLED_SIZE = 4;
+
+/** Emits `body` for each pixel of a square window, line by line. */
+function eachOfWindow(size: number, body: (down: Int, across: Int) => void): void {
+  if (size > MOST_UNROLLED_SIZE) loop(0, size, 1, (down) => loop(0, size, 1, (across) => body(down, across)));
+  else for (let i = 0; i < size * size; i++) body(Math.floor(i / size), i % size);
+}
+
+/** Max pooling that records, for each output, where in `input` its maximum lies. The records are laid out like the output. */
 export function planMaxima(site: Site, input: Tensor, output: Tensor, size: number) {
   const winners = site.plan.reserve(site.capacity, output.rowBytes);
-  const places = windowOffsets(input, size);
   /** `image` is the input itself or is made from it pixel for pixel. */
   function pool(row: Int, image: Grid & { at: Int }, activation: ActivationName, bias?: number): void {
     writePixels(output, row, (at, y, x) => {
       const window = hold(plus(image.at, corner(image, size, y, x)));
       const place = hold(integers.splat(corner(input, size, y, x)));
       eachChannels(output.shape.channels, (channels) => {
-        const [first, ...others] = windowOffsets(image, size).map((offset) => v.load(window, plus(channels, offset)));
-        const [best, winner] = [hold(first), hold(integers.constants(0))];
-        others.forEach((other, i) => {
-          const value = hold(other);
-          // The places rise, so the last that wins is the largest.
-          winner.set(integers.max(winner, v.and(v.greater(value, best), integers.constants(places[i + 1]))));
+        const [best, winner] = [hold(v.load(window, channels)), hold(integers.constants(0))];
+        eachOfWindow(size, (down, across) => {
+          const offset = corner(input, 1, down, across);
+          if (offset === 0) return;
+          const value = hold(v.load(window, plus(channels, corner(image, 1, down, across))));
+          const here = typeof offset === 'number' ? integers.constants(offset) : integers.splat(offset);
+          // The offsets rise, so the last that wins is the largest.
+          winner.set(integers.max(winner, v.and(v.greater(value, best), here)));
           best.set(v.max(best, value));
         });
         const target = hold(plus(at, channels));
@@ -99,11 +109,11 @@ export function averagePoolStage(
 
   function mean(row: Int, y: Int, x: Int, offset: Int): Value {
     const window = hold(plus(plus(rowOffset(input, row), corner(input, size, y, x)), offset));
-    const values = windowOffsets(input, size).map((place) => v.load(window, input.values + place));
-    return v.mul(
-      share,
-      values.reduce((a, b) => v.add(a, b)),
+    const total = hold(v.constant(0));
+    eachOfWindow(size, (down, across) =>
+      total.set(v.add(total, v.load(window, plus(corner(input, 1, down, across), input.values)))),
     );
+    return v.mul(share, total);
   }
   function eachOfLine(row: Int, y: Int, body: (x: Value, delta: (offset: Int) => Value) => void): void {
     const line = hold(plus(rowOffset(output, row), corner(output, 1, y, 0)));
