@@ -1,7 +1,7 @@
 import { libraryTasks } from '../api/tasks.ts';
 import { trialTask } from '../papers/experiments/trial.ts';
 import { reportTask } from './report-thread.ts';
-import { sweepTask } from './sweep/task.ts';
+import { preloadTask, sweepTask } from './sweep/task.ts';
 import { serveParent } from './threads.ts';
 
-serveParent([...libraryTasks, trialTask, sweepTask, reportTask]);
+serveParent([...libraryTasks, trialTask, preloadTask, sweepTask, reportTask]);

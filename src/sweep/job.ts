@@ -11,14 +11,19 @@ export const jobOptions = { ...readOptions, ...recipeOptions, maxTime: runOption
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 export const foldCountSchema = v.pipe(index, v.minValue(2));
 
+const optionsSchema = v.record(v.string(), v.unknown());
+
 export const jobSchema = v.strictObject({
   /** The SHA-256 of the table's bytes. */
   table: v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/)),
   /** For messages, and to tell the format. */
   name: v.string(),
-  options: v.record(v.string(), v.unknown()),
-  /** The part to hold out and score. Without it, all rows train and the model comes back. */
-  fold: v.optional(v.strictObject({ index, count: foldCountSchema })),
+  options: optionsSchema,
+  /**
+   * The part to hold out and score, and the column options under which the table is split. Without it, all rows train
+   * and the model comes back.
+   */
+  fold: v.optional(v.strictObject({ index, count: foldCountSchema, options: optionsSchema })),
 });
 export type Job = v.InferOutput<typeof jobSchema>;
 

@@ -1,4 +1,4 @@
-import { fitOn } from '../api/fit.ts';
+import { type FitOptions, fitOn } from '../api/fit.ts';
 import { sum } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
@@ -11,15 +11,19 @@ import { chooseTargets } from '../data/roles.ts';
 import { describeSplit } from '../data/split/find.ts';
 import type { Table } from '../data/table.ts';
 import { usableRows, weightsIn } from '../data/usable-rows.ts';
-import type { FitSettings } from '../options/fit.ts';
+import { type FitSettings, fitOptions } from '../options/fit.ts';
+import { checkOptions } from '../options/option.ts';
 import type { Platform } from '../runtime/platform.ts';
 import type { Job, Outcome } from './job.ts';
 
 /** Of these, any fold leaves two to fit. */
 const FEWEST_ROWS = 4;
 
-/** Every setting and seed gets the same folds, so that their scores differ only through them. */
-function split(table: Table, settings: FitSettings, { index, count }: NonNullable<Job['fold']>) {
+const weightOf = (table: Table, { weight }: FitSettings) =>
+  weight === undefined ? undefined : findColumn(table, weight);
+
+function findFolds(whole: Table, settings: FitSettings, count: number) {
+  const { table } = usableRows(whole, chooseTargets(whole, settings), weightOf(whole, settings));
   const splitter = table.rows < FEWEST_ROWS ? undefined : prepare(table, settings).splitter();
   const folds = splitter?.folds(new Random(0), count) ?? [];
   if (folds.length < count) {
@@ -28,29 +32,35 @@ function split(table: Table, settings: FitSettings, { index, count }: NonNullabl
       `${table.source} has ${counted(table.rows, 'row')}, too few for ${count} folds.${pieces} Add rows, or lower "folds".`,
     );
   }
+  return { table, folds };
+}
+
+const lastFolds = new WeakMap<Table, ReturnType<typeof findFolds> & { key: string }>();
+
+/** Every setting and seed gets the same folds, so a thread finds them once for a table. */
+function split(whole: Table, { index, count, options }: NonNullable<Job['fold']>) {
+  const key = JSON.stringify([count, options]);
+  let found = lastFolds.get(whole);
+  if (found?.key !== key) found = { key, ...findFolds(whole, checkOptions(fitOptions, options), count) };
+  lastFolds.set(whole, found);
+  const { table, folds } = found;
   return { training: table.take(folds[index].rest), heldOut: table.take(folds[index].held) };
 }
 
-/** One fit on one thread. */
 export async function runJob(
   platform: Platform,
   table: Table,
-  { fold, settings, signal }: { fold: Job['fold']; settings: FitSettings; signal: AbortSignal },
+  fold: Job['fold'],
+  settings: FitOptions,
 ): Promise<Outcome> {
-  const fit = (rows: Table) => fitOn(platform, rows, { ...settings, threads: 1, signal });
   if (!fold) {
-    const { model, summary } = await fit(table);
+    const { model, summary } = await fitOn(platform, table, settings);
     return { kind: 'model', text: JSON.stringify(model), notes: [...summary.notes] };
   }
-  const weightOf = (rows: Table) => (settings.weight === undefined ? undefined : findColumn(rows, settings.weight));
-  const { training, heldOut } = split(
-    usableRows(table, chooseTargets(table, settings), weightOf(table)).table,
-    settings,
-    fold,
-  );
-  const { model, summary } = await fit(training);
+  const { training, heldOut } = split(table, fold);
+  const { model, summary } = await fitOn(platform, training, settings);
   const { encoding } = model.data;
-  const weight = weightOf(heldOut);
+  const weight = weightOf(heldOut, settings);
   const truth = {
     rows: heldOut.rows,
     targets: rawTargets(heldOut, encoding),

@@ -3,11 +3,12 @@ import * as v from 'valibot';
 import { InputError } from '../core/errors.ts';
 import { counted, quoted } from '../core/words.ts';
 import { checkOptions } from '../options/option.ts';
+import { readOptions } from '../options/read.ts';
 import { foldCountSchema, type Job, jobOptions } from './job.ts';
 
 const MAX_JOBS = 100_000;
 /** These decide what a score means, so settings that differed in them could not be ranked together. */
-const FIXED = ['target', 'weight', 'task', 'relative'];
+const FIXED = ['target', 'weight', 'task', 'relative', 'group', 'time', 'split', ...Object.keys(readOptions)];
 
 const oneOrMany = <Item extends v.GenericSchema>(item: Item) =>
   v.pipe(

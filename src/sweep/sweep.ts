@@ -1,5 +1,7 @@
 /** A sweep from start to end, wherever its fits run. */
+import { columnOptions } from '../options/columns.ts';
 import type { Job, Outcome } from './job.ts';
+import { longestFirst } from './order.ts';
 import { type Measure, measureOf, ranked, type Standing, standingOf } from './rank.ts';
 import { checkedOptions, type Setting, type Spec } from './spec.ts';
 
@@ -19,6 +21,12 @@ export interface Ranking {
 /** What the fit to all rows assumed or left out. */
 export const notesOf = ({ refit }: Ranking): readonly string[] => (refit?.kind === 'model' ? refit.notes : []);
 
+/** Only a table's shared options decide its folds. A setting that ignores a column must not get easier ones. */
+const splitOptionsOf = (shared: Setting): Setting =>
+  checkedOptions(
+    Object.fromEntries(Object.entries(shared).filter(([name]) => name in columnOptions || name === 'shape')),
+  );
+
 /** `sources` names the bytes of each of the spec's tables. */
 export async function sweep(
   spec: Spec,
@@ -30,12 +38,16 @@ export async function sweep(
     ...sources[table],
     options: checkedOptions({ ...tables[table].options, ...setting, seed }),
   });
-  const foldsOf = (job: Job): Job[] =>
-    Array.from({ length: count }, (_, index) => ({ ...job, fold: { index, count } }));
-  const plan = tables.map((_, table) =>
-    settings.map((setting) => seeds.map((seed) => foldsOf(jobOf(table, setting, seed)))),
+  const plan = tables.map((own, table) => {
+    const options = splitOptionsOf(own.options);
+    const foldsOf = (job: Job): Job[] =>
+      Array.from({ length: count }, (_, index) => ({ ...job, fold: { index, count, options } }));
+    return settings.map((setting) => seeds.map((seed) => foldsOf(jobOf(table, setting, seed))));
+  });
+  const scoreOf = await runJobs(
+    plan.flatMap((bySetting) => longestFirst(bySetting.flat(2))),
+    'Cross-validating',
   );
-  const scoreOf = await runJobs(plan.flat(3), 'Cross-validating');
   if (!scoreOf) return undefined;
 
   const rankings = plan.map((bySetting, table) => {

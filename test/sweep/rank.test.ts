@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { failure } from '../../src/sweep/job.ts';
 import { ranked, standingOf } from '../../src/sweep/rank.ts';
 import { parseSpec } from '../../src/sweep/spec.ts';
+import { sweep } from '../../src/sweep/sweep.ts';
 import { times } from '../support/cli.ts';
 
 const scored = (rows, ...errors) => ({
@@ -70,6 +71,16 @@ test('grids are expanded and joined, and a table may have options of its own', (
   expect([spec.seeds, spec.tables[1].options]).toEqual([[0, 1], { target: 'z', effort: 'quick' }]);
 });
 
+test('the longest fits go first, and all settings are split by the shared column options', async () => {
+  const grid = [{ hidden: [2, [9, 9], 12], ignore: ['a'] }, { effort: ['quick', 'normal'] }];
+  const jobs = [];
+  await sweep(specOf({ grid, folds: 2, options: { group: 'run', epochs: 3 } }), [{}], async (all) => {
+    jobs.push(...all.filter(({ fold }) => fold.index === 0));
+  });
+  expect(jobs.map(({ options }) => options.hidden ?? options.effort)).toEqual(['normal', [9, 9], 12, 2, 'quick']);
+  for (const { fold } of jobs) expect(fold.options).toEqual({ group: 'run' });
+});
+
 test.each([
   [{ fold: 3 }, /s\.json is not a valid sweep: fold: a sweep has/],
   [{ folds: 1 }, /folds/],
@@ -77,6 +88,8 @@ test.each([
   [{ grid: { hiden: [4] } }, /Unknown option "hiden"/],
   [{ grid: { hidden: [4, 'wide'] } }, /not wide/],
   [{ grid: { target: ['a', 'b'] } }, /cannot be compared/],
+  [{ grid: { group: [null, 'run'] } }, /cannot be compared/],
+  [{ grid: { sheet: [1, 2] } }, /cannot be compared/],
   [{ options: { seed: 1 } }, /under "seeds"/],
   [{ options: { from: 'm.json' } }, /Unknown option "from"/],
   [{ seeds: [0.5] }, /seed/],

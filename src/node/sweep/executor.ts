@@ -14,14 +14,15 @@ export interface Executor {
   close(): void;
 }
 
-/** This machine's threads, with a whole fit on each. */
+/** This machine's threads, with a whole fit on each. Fewer fits, such as the last one to all rows, share them out. */
 export function localExecutor(tables: Tables, signal: AbortSignal, threads?: number): Executor {
   const closed = new AbortController();
   const pool = new Pool(new Monitor({ signal: AbortSignal.any([signal, closed.signal]) }), nodePlatform, threads);
   return {
     async run(jobs, onDone) {
       const ids = [...jobs.keys()];
-      const inputs = [...jobs.values()].map((job) => ({ job, bytes: tables.get(job.table) as Uint8Array }));
+      const threads = Math.max(1, Math.floor(pool.threads / jobs.size));
+      const inputs = [...jobs.values()].map((job) => ({ job, bytes: tables.get(job.table) as Uint8Array, threads }));
       await pool.map(sweepTask, inputs, (outcome, index) => {
         if (!signal.aborted && !closed.signal.aborted) onDone(ids[index], outcome);
       });

@@ -7,7 +7,7 @@ import { failure, type Job, jobSchema, type Outcome } from '../../sweep/job.ts';
 import { digestOfBytes } from '../bytes.ts';
 import { nodePlatform } from '../platform.ts';
 import { QUEUE, type Server, tableKey } from './server.ts';
-import { sweepTask } from './task.ts';
+import { preloadTask, sweepTask } from './task.ts';
 
 const CACHED_TABLES = 16;
 /** A job that has outlived this many workers is probably what kills them. */
@@ -51,15 +51,20 @@ export async function serveQueue(server: Server, settings: WorkerSettings): Prom
   const tableOf = tableCache(server);
   const idle = Array.from({ length: threads }, () => new Helper(nodePlatform));
   const helpers = new Set(idle);
+  // A thread that cannot start fails its first job, which gives the reason.
+  const preloaded = Promise.allSettled(
+    idle.map((helper) => helper.ready.then(() => helper.run(preloadTask, undefined))),
+  );
 
   async function fitOnThread(job: Job): Promise<Outcome> {
-    const bytes = await tableOf(job.table);
+    const [bytes] = await Promise.all([tableOf(job.table), preloaded]);
     signal.throwIfAborted();
     const helper = idle.pop() ?? new Helper(nodePlatform);
     helpers.add(helper);
     try {
       await helper.ready;
-      return await helper.run(sweepTask, { job, bytes });
+      // Fits to all rows come last and are few, so they may use the threads that are idle.
+      return await helper.run(sweepTask, { job, bytes, threads: job.fold ? 1 : 1 + idle.length });
     } finally {
       if (helper.alive) idle.push(helper);
       else helpers.delete(helper);
