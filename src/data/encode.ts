@@ -1,4 +1,4 @@
-import { pick } from '../core/arrays.ts';
+import { indices, pick } from '../core/arrays.ts';
 import { derivative } from '../core/derivative.ts';
 import { type Formula, functionOf } from '../core/formula.ts';
 import type { Dataset } from './dataset.ts';
@@ -29,15 +29,25 @@ const BLOCK = 256;
 /** Inputs of this size go in memory that threads share, so that no task needs a copy of them. */
 const SHARED_FROM_BYTES = 4e6;
 
+let lastByteTable: { key: string; values: Float64Array } | undefined;
+
+/** A formula's value at each byte. Pixels share a formula, and so one table, which stays in the cache. */
+function byteTable(formula: Formula): Float64Array {
+  const key = JSON.stringify(formula);
+  if (lastByteTable?.key !== key)
+    lastByteTable = { key, values: Float64Array.from(indices(256), functionOf(formula, RAW)) };
+  return lastByteTable.values;
+}
+
 /** Fills one feature's place in rows `from` to `to`. Bytes have so few values that each is computed once. */
 function filler(formula: Formula, values: RawColumns[number], x: Dataset['x'], feature: number, width: number) {
-  const compute = functionOf(formula, RAW);
   if (values instanceof Uint8Array && values.length > 256) {
-    const known = Float64Array.from({ length: 256 }, (_, byte) => compute(byte));
+    const known = byteTable(formula);
     return (from: number, to: number) => {
       for (let row = from; row < to; row++) x[row * width + feature] = known[values[row]];
     };
   }
+  const compute = functionOf(formula, RAW);
   return (from: number, to: number) => {
     for (let row = from; row < to; row++) x[row * width + feature] = compute(values[row]);
   };
