@@ -131,8 +131,8 @@ export const policy = {
     points: 1800,
   },
   batches: {
-    /** Rows in a step, on a long table. With more, a run has too few steps; with fewer, Adam's update costs too much. */
-    size: 128,
+    /** Times the fourth root of the rows. Larger batches leave too few steps; with smaller, Adam's update costs too much. */
+    size: 8,
     /** Rows seen in one run at normal effort. Longer runs gain little. */
     rowsSeen: 3.6e6,
     /** At quick effort: a few seconds' work, which gets most of the way. */

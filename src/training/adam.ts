@@ -8,7 +8,6 @@ import type { Dataset } from '../data/dataset.ts';
 import { fanInWeights } from '../network/initialise.ts';
 import { type Network, placeLayers } from '../network/network.ts';
 import { adamRule } from '../optimize/updates/adam.ts';
-import { TILE_ROWS } from '../wasm/tile.ts';
 import { withDropout } from './minibatch/problem.ts';
 import { triangle } from './minibatch/schedules.ts';
 
@@ -36,9 +35,8 @@ const BETA2 = 0.99;
 export const usualRate = (fanIn: number): number =>
   policy.ensemble.rate * Math.sqrt(Math.min(1, STATED_FAN_IN / fanIn));
 
-/** It grows as the square root of the rows until the table is long, in whole tiles. */
-export const usualBatch = (rows: number): number =>
-  roundUp(policy.batches.size * Math.sqrt(Math.min(1, rows / policy.newton.sampleRows)), TILE_ROWS);
+/** A multiple of 8: 32 for 200 rows, 64 for 4,000 and 128 for 60,000. */
+export const usualBatch = (rows: number): number => roundUp(policy.batches.size * rows ** (1 / 4), 8);
 
 /**
  * The last layer's weights are of size 1 / fan-in (Yang and Hu's maximal update parametrisation), so that the fit starts
