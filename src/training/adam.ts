@@ -38,14 +38,10 @@ export const usualRate = (fanIn: number): number =>
 /** A multiple of 8: 32 for 200 rows, 64 for 4,000 and 128 for 60,000. */
 export const usualBatch = (rows: number): number => roundUp(policy.batches.size * rows ** (1 / 4), 8);
 
-/**
- * The last layer's weights are of size 1 / fan-in (Yang and Hu's maximal update parametrisation), so that the fit starts
- * from the mean, not from a random function that must be unlearnt.
- */
+/** A last layer of zeros starts the fit from the mean, not from a random function that must be unlearnt. */
 function firstWeights(network: Network, seed: number): Float64Array {
-  const [{ offset, fanIn }] = placeLayers(network).slice(-1);
-  const weights = fanInWeights(network, new Random(seed));
-  return weights.map((weight, at) => (at < offset ? weight : weight / Math.sqrt(fanIn)));
+  const [last] = placeLayers(network).slice(-1);
+  return fanInWeights(network, new Random(seed)).fill(0, last.offset);
 }
 
 export function planAdam(
