@@ -11,11 +11,11 @@ import { adamRule } from '../../src/optimize/updates/adam.ts';
 import { momentumRule } from '../../src/optimize/updates/momentum.ts';
 import { Pool } from '../../src/runtime/pool.ts';
 import { withDropout } from '../../src/training/minibatch/problem.ts';
-import { batchEngineContract, batchProblem } from '../support/batch-contract.ts';
+import { batchEngineContract, batchProblem, largerNetworks } from '../support/batch-contract.ts';
 import { averagePool, maxPool } from '../support/layers.ts';
 import { gap } from '../support/reference.ts';
 
-describe('the WASM mini-batch engine', () => batchEngineContract(wasmEngine));
+describe('the WASM mini-batch engine', () => batchEngineContract(wasmEngine, largerNetworks));
 
 it.each([
   [40, {}],

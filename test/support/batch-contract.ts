@@ -13,16 +13,9 @@ import { gap, normals, problemFor, rowOf } from './reference.ts';
 const onImages = (height, width, channels, ...layers) => ({ input: { height, width, channels }, layers });
 
 /** Networks, with the share of their inputs that is 0. */
-export const contractNetworks = {
+const contractNetworks = {
   'a small dense network': [denseNetwork([5, 7, 6, 3], 'tanh', 'sigmoid'), 0],
   'a wide ReLU network on sparse inputs': [denseNetwork([30, 70, 65, 2], 'relu'), 0.7],
-  'layers with long sums, sparse and dense': [
-    {
-      input: flat(170),
-      layers: [dense(65, 'relu'), dense(163, 'relu'), dense(3, 'tanh'), dense(262, 'tanh'), dense(2)],
-    },
-    0.5,
-  ],
   'convolution and max pooling on sparse images': [
     onImages(9, 10, 1, convolution(6, 3, 1, 'relu'), maxPool(2), convolution(9, 2, 1, 'relu'), maxPool(2), dense(3)),
     0.7,
@@ -35,19 +28,6 @@ export const contractNetworks = {
       convolution(3, 3, 0, 'sigmoid', [[0], [1, 2], [0, 2]]),
       averagePool(2, 'scaled-tanh'),
       convolution(18, 2, 2, 'tanh'),
-      dense(2),
-    ),
-    0,
-  ],
-  'pools with large windows': [
-    onImages(
-      11,
-      51,
-      1,
-      convolution(2, 2, 0, 'tanh'),
-      maxPool(5),
-      convolution(3, 4, 3, 'tanh'),
-      averagePool(5, 'tanh'),
       dense(2),
     ),
     0,
@@ -67,6 +47,30 @@ export const contractNetworks = {
   ],
 };
 
+/** Sizes at which the WASM engine generates other code. A software GPU would take long to compile them. */
+export const largerNetworks = {
+  'layers with long sums, sparse and dense': [
+    {
+      input: flat(170),
+      layers: [dense(65, 'relu'), dense(163, 'relu'), dense(3, 'tanh'), dense(262, 'tanh'), dense(2)],
+    },
+    0.5,
+  ],
+  'pools with large windows': [
+    onImages(
+      11,
+      51,
+      1,
+      convolution(2, 2, 0, 'tanh'),
+      maxPool(5),
+      convolution(3, 4, 3, 'tanh'),
+      averagePool(5, 'tanh'),
+      dense(2),
+    ),
+    0,
+  ],
+};
+
 export function batchProblem(network, zeros, rows, lossName = 'squared') {
   const { data, random, weights } = problemFor(network, rows, 1);
   const connected = connectedWeights(network);
@@ -77,7 +81,7 @@ export function batchProblem(network, zeros, rows, lossName = 'squared') {
   return { network, random, weights, connected, lossName, data: { ...data, x } };
 }
 
-export function batchEngineContract(open) {
+export function batchEngineContract(open, moreNetworks = {}) {
   async function engineFor(problem, batch, rule = momentumRule(0)) {
     const { network, data, lossName } = problem;
     const engine = await open({ network, data, loss: losses[lossName], rule, batch });
@@ -102,7 +106,7 @@ export function batchEngineContract(open) {
     }
   }
 
-  for (const [name, [network, zeros]] of Object.entries(contractNetworks))
+  for (const [name, [network, zeros]] of Object.entries({ ...contractNetworks, ...moreNetworks }))
     it.each([
       [1, 'squared'],
       [11, 'cross-entropy'],
