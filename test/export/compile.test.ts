@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { exportModel } from '../../src/api/export.ts';
+import { cheapestPassing } from '../../src/export/compile/cheapest.ts';
 import { outputsOf } from '../../src/export/compile/form.ts';
 import { piecesFor } from '../../src/export/compile/pieces.ts';
 import { polynomialWithin, valueAt } from '../../src/export/compile/remez.ts';
@@ -52,6 +53,24 @@ const curve = (more = {}) =>
   modelOf({ inputs: [numberInput('x')], output: { task: 'regress', targets: [{ ...target, ...more }] } }, [
     { network: denseNetwork([1, 1, 1]), weights: Float64Array.of(2, 0.3, 1, 0) },
   ]);
+
+test('a form that fails at one input of many is mended, and the model is asked once for each input', async () => {
+  let asked = 0;
+  function allowed([a, b]) {
+    asked += a.length;
+    const centre = a.map((value, at) => value + b[at]);
+    return { centre, model: centre, low: centre.map((y) => y - 1), high: centre.map((y) => y + 1) };
+  }
+  const axis = { min: 0, max: 199 };
+  const task = { type: 'int32_t', inputs: [axis, axis], allowed };
+  const formOf = (data, run = ([a, b]) => a + b) => ({ cost: { data, code: 0, operations: 0 }, run });
+  const flawed = {
+    form: formOf(10, ([a, b]) => (a === 171 && b === 23 ? 0 : a + b)),
+    mended: (failures) => (String(failures) === '171,23' ? [{ form: formOf(20) }] : []),
+  };
+  const { form, result } = await cheapestPassing(task, [{ form: formOf(30) }, flawed]);
+  expect([form.cost.data, result.isProven, result.points, asked]).toEqual([20, true, 40_000, 40_000]);
+});
 
 test('the report gives the form, the proof, the scales and a plain table, and bounds are kept', async () => {
   const options = { to: 'c', precision: 'fixed', tolerance: 0.01, scale: { x: 1000 } };

@@ -4,7 +4,7 @@ import { largest, smallest } from '../../core/arrays.ts';
 import { numberOf } from '../c/syntax.ts';
 import { constantForm, rounderOf } from './arithmetic.ts';
 import { check, type Passed, searchWorst } from './check.ts';
-import { priceOf, type Task } from './form.ts';
+import { type Candidate, type Corridor, priceOf, priceOfCheapest, type Task } from './form.ts';
 import { directionOf, piecesFor } from './pieces.ts';
 import { scatterOf } from './sampling.ts';
 import { planTable, tableForm } from './table.ts';
@@ -14,55 +14,67 @@ const SMALL_TABLE = 2500;
 /** A table that fails is planned again for an error this many times smaller. */
 const SAFETY_FACTORS = [1, 1.2, 1.6, 2.5, 5];
 
-function constantFor(task: Task, verify: typeof check): Passed | undefined {
+function constantsFor(task: Task): Candidate[] {
   const { low, high } = task.wanted(scatterOf(task, 1000, 0));
   const [least, most] = [largest(low), smallest(high)];
-  const form = constantForm(
-    task.type,
-    task.inputs.length,
-    rounderOf(task.type)((least + most) / 2),
-    numberOf(task.type),
-  );
-  const result = least <= most && verify(task, form);
-  return result && !result.failures ? { form, result } : undefined;
+  const value = rounderOf(task.type)((least + most) / 2);
+  return least <= most ? [{ form: constantForm(task.type, task.inputs.length, value, numberOf(task.type)) }] : [];
 }
 
-function tableFor(task: Task, price: number, verify: typeof check): Passed | undefined {
+/** The smallest table below `price` in which a search finds no fault, if there is one. */
+function tablesFor(task: Task, price: number, safetyFactors = SAFETY_FACTORS): Candidate[] {
+  if (task.inputs.length > LARGEST_TABLE.inputs || safetyFactors.length === 0) return [];
   const most = Math.min(price, LARGEST_TABLE.entries);
-  for (const safetyFactor of task.inputs.length <= LARGEST_TABLE.inputs ? SAFETY_FACTORS : []) {
-    const plan = planTable(task, safetyFactor, most);
-    const form = plan.entries <= most && priceOf(plan) < price && tableForm(task, plan);
-    if (!form) break;
-    const result = verify(task, form);
-    if (!result.failures) return { form, result };
+  const plan = planTable(task, safetyFactors[0], most);
+  const form = plan.entries <= most && priceOf(plan) < price && tableForm(task, plan);
+  if (!form) return [];
+  const mended = () => tablesFor(task, price, safetyFactors.slice(1));
+  return searchWorst(task, form).failures ? mended() : [{ form, mended }];
+}
+
+/**
+ * A trial of every input takes long, so only the cheapest candidate meets it. One that fails is mended and takes its
+ * place among the rest again. `cheaper` may add candidates that beat the best price so far.
+ */
+export async function cheapestPassing(
+  task: Task,
+  candidates: readonly Candidate[],
+  cheaper = (_price: number): Candidate[] => [],
+): Promise<Passed | undefined> {
+  const [open, kept]: [Candidate[], Corridor[]] = [[...candidates], []];
+  for (;;) {
+    open.push(...cheaper(priceOfCheapest(open)));
+    const best = open.sort((a, b) => priceOf(a.form) - priceOf(b.form)).shift();
+    if (!best) return undefined;
+    const result = check(task, best.form, kept);
+    if (!result.failures) return { form: best.form, result };
+    open.push(...((await best.mended?.(result.failures)) ?? []));
   }
-  return undefined;
 }
 
-function curveFor(task: Task): Passed | undefined {
+async function curveFor(task: Task): Promise<Passed | undefined> {
   const pieces = piecesFor(task, check);
-  return tableFor({ ...task, directions: [directionOf(task)] }, priceOf(pieces?.form), check) ?? pieces;
+  const tables = tablesFor({ ...task, directions: [directionOf(task)] }, priceOf(pieces?.form));
+  return (await cheapestPassing(task, tables)) ?? pieces;
 }
 
-async function cheapest(task: Task, verify: typeof check): Promise<Passed | undefined> {
-  const constant = constantFor(task, verify);
-  if (constant || task.inputs.length === 0) return constant;
-
+async function mapFor(task: Task): Promise<Passed | undefined> {
   // Interpolation keeps a trend, and a network would not.
-  if (task.directions.some(Boolean)) return tableFor(task, Infinity, verify);
+  if (task.directions.some(Boolean)) return cheapestPassing(task, tablesFor(task, Infinity));
   // A small table is soon found, and its price cuts the search for a network short.
-  const table = tableFor(task, SMALL_TABLE, verify);
-  const network = await (await import('./network.ts')).networkFor(task, priceOf(table?.form), verify);
-  if (priceOf(network?.form) < Math.min(SMALL_TABLE, priceOf(table?.form))) return network;
-  return table ?? tableFor(task, priceOf(network?.form), verify) ?? network;
+  const tables = tablesFor(task, SMALL_TABLE);
+  const networks = await (await import('./network.ts')).networksFor(task, priceOfCheapest(tables));
+  let triedUpTo = SMALL_TABLE;
+  return cheapestPassing(task, [...tables, ...networks], (price) => {
+    if (price <= triedUpTo) return [];
+    triedUpTo = price;
+    return tablesFor(task, price);
+  });
 }
 
 /** Nothing if no form passes. */
 export async function formFor(task: Task): Promise<Passed | undefined> {
-  if (task.inputs.length === 1) return constantFor(task, check) ?? curveFor(task);
-  const found = await cheapest(task, searchWorst);
-  if (!found) return undefined;
-  // A trial of every input takes long, so the candidates meet it only if the winner has failed it.
-  const result = check(task, found.form);
-  return result.failures ? cheapest(task, check) : { ...found, result };
+  const constant = await cheapestPassing(task, constantsFor(task));
+  if (constant || task.inputs.length === 0) return constant;
+  return task.inputs.length === 1 ? curveFor(task) : mapFor(task);
 }

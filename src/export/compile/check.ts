@@ -3,7 +3,7 @@
 import { indices, joined, pick } from '../../core/arrays.ts';
 import { Random } from '../../core/random.ts';
 import { isFixed, rounderOf, widthOf } from './arithmetic.ts';
-import { type Form, outputsOf, type Points, type Task, usageAt } from './form.ts';
+import { type Corridor, type Form, outputsOf, type Points, type Task, usageAt } from './form.ts';
 import { lineOf, scatterOf } from './sampling.ts';
 
 export interface CheckResult {
@@ -24,6 +24,8 @@ export interface Passed {
 
 const MOST_PROVEN = 2 ** 24;
 const CHUNK = 2 ** 15;
+/** The chunks whose corridors are kept from one trial for the next, at 1 MB each. */
+const MOST_KEPT = 64;
 /** Of each set of points. */
 const MOST_FAILURES = 50;
 /** Climbers start at the worst points of a sample, and each tries a few neighbours at every stride. */
@@ -35,8 +37,8 @@ function inspector({ allowed }: Task, form: Form) {
   let [worst, worstShare, count] = [0, 0, 0];
   return {
     /** For each point, how much of the corridor the form takes. */
-    inspect(points: Points): Float64Array {
-      const [corridor, usage] = [allowed(points), outputsOf(form, points)];
+    inspect(points: Points, corridor = allowed(points)): Float64Array {
+      const usage = outputsOf(form, points);
       const failed: number[] = [];
       for (let at = 0; at < usage.length; at++) {
         const difference = Math.abs(usage[at] - corridor.model[at]);
@@ -93,23 +95,29 @@ export function searchWorst(task: Task, form: Form, seed = 1): CheckResult {
   return result(false);
 }
 
-/** A search, and then, if that passes and the inputs are few enough, a trial of every one. */
-export function check(task: Task, form: Form): CheckResult {
+/**
+ * A trial of every input if they are few enough, and otherwise a search. Most of a trial's work is in its corridors,
+ * which checks of one task can share through `kept`.
+ */
+export function check(task: Task, form: Form, kept?: Corridor[]): CheckResult {
   const sizes = task.inputs.map((axis) => widthOf(axis) + 1);
   const total = sizes.reduce((product, size) => product * size, 1);
-  const searched = searchWorst(task, form, 2);
-  if (searched.failures || !isFixed(task.type) || total > MOST_PROVEN) return searched;
+  if (!isFixed(task.type) || total > MOST_PROVEN) return searchWorst(task, form, 2);
+  // A search spares a bad form the trial, which matters only if the trial's work would be lost.
+  const searched = kept && total <= MOST_KEPT * CHUNK ? undefined : searchWorst(task, form, 2);
+  if (searched?.failures) return searched;
   const { inspect, result } = inspector(task, form);
   for (let first = 0; first < total; first += CHUNK) {
     let period = total;
-    inspect(
-      task.inputs.map(({ min }, i) => {
-        period /= sizes[i];
-        const values = new Float64Array(Math.min(CHUNK, total - first));
-        for (let at = 0; at < values.length; at++) values[at] = min + (Math.floor((first + at) / period) % sizes[i]);
-        return values;
-      }),
-    );
+    const points = task.inputs.map(({ min }, i) => {
+      period /= sizes[i];
+      const values = new Float64Array(Math.min(CHUNK, total - first));
+      for (let at = 0; at < values.length; at++) values[at] = min + (Math.floor((first + at) / period) % sizes[i]);
+      return values;
+    });
+    const corridor = kept?.[first / CHUNK] ?? task.allowed(points);
+    if (kept && first / CHUNK < MOST_KEPT) kept[first / CHUNK] = corridor;
+    inspect(points, corridor);
   }
   return result(true);
 }

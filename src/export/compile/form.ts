@@ -34,6 +34,8 @@ export interface Task {
   readonly directions: readonly number[];
   /** Whether a lone input's curve may turn back a little, even where it need not. */
   readonly mayTurn?: boolean;
+  /** The middle of a corridor alone, which costs less than its edges. */
+  centre(points: Points): Float64Array;
   /** What the code is checked against. */
   allowed(points: Points): Corridor;
   /** What it is designed to, which also leaves room for the rounding of real inputs to integers. */
@@ -60,6 +62,13 @@ export interface Form {
   code(name: string): string[];
 }
 
+/** A form that has yet to be checked in full. */
+export interface Candidate {
+  readonly form: Form;
+  /** What to try next, if it fails at these points. */
+  mended?(failures: Points): Candidate[] | Promise<Candidate[]>;
+}
+
 export const addCosts = (costs: readonly Cost[]): Cost =>
   costs.reduce((a, b) => ({ data: a.data + b.data, code: a.code + b.code, operations: a.operations + b.operations }), {
     data: 0,
@@ -72,6 +81,9 @@ const BYTES_AN_OPERATION = 3;
 
 export const priceOf = (form?: Pick<Form, 'cost'>): number =>
   form ? form.cost.data + form.cost.code + BYTES_AN_OPERATION * form.cost.operations : Infinity;
+
+export const priceOfCheapest = (candidates: readonly Candidate[]): number =>
+  Math.min(...candidates.map(({ form }) => priceOf(form)));
 
 /** How much of its side of the corridor a value takes. Above 1 it is outside. */
 export function usageAt({ low, high, centre }: Corridor, at: number, value: number): number {

@@ -1,7 +1,7 @@
 /** A map of several inputs as a small network, taught by the model. */
 
 import type { Bounds } from '../../auto/goals/bounds.ts';
-import { type Attempt, Distiller } from '../../auto/goals/smallest.ts';
+import { Distiller } from '../../auto/goals/smallest.ts';
 import { joined, largest, quantile, smallest } from '../../core/arrays.ts';
 import { Monitor } from '../../core/monitor.ts';
 import { Random } from '../../core/random.ts';
@@ -10,8 +10,20 @@ import { describeNumbers } from '../../data/learn-encoding.ts';
 import type { Member } from '../../network/network.ts';
 import { type Unit, unitsOf } from '../../network/units.ts';
 import { isFixed } from './arithmetic.ts';
-import type { Passed, searchWorst } from './check.ts';
-import { type Axis, addCosts, type Form, outputsOf, type Points, priceOf, type Task, usageAt } from './form.ts';
+import { searchWorst } from './check.ts';
+import {
+  type Axis,
+  addCosts,
+  type Candidate,
+  type Corridor,
+  type Form,
+  outputsOf,
+  type Points,
+  priceOf,
+  priceOfCheapest,
+  type Task,
+  usageAt,
+} from './form.ts';
 import { INPUT_BITS, networkForms } from './network-code.ts';
 import { along, scatterOf } from './sampling.ts';
 import { clamped, isNonlinear, piecesStage, reciprocalStage, shareOf, staged, straightStage } from './stages.ts';
@@ -40,12 +52,29 @@ interface OutputStage {
   of(target: number): number;
 }
 
+/** The points that a network learns from, and what is wanted at them. */
+interface Lesson {
+  readonly points: Points;
+  readonly wanted: Corridor;
+}
+
+const lessonAt = (task: Task, points: Points): Lesson => ({ points, wanted: task.wanted(points) });
+
+function extended(task: Task, { points, wanted }: Lesson, more: Points): Lesson {
+  const added = task.wanted(more);
+  const both = (part: keyof Corridor) => joined([wanted[part], added[part]]);
+  return {
+    points: points.map((values, i) => joined([values, more[i]])),
+    wanted: { low: both('low'), high: both('high'), centre: both('centre'), model: both('model') },
+  };
+}
+
 /** The share of its range by which an input's transform may be off, to take no more than the whole room at most points. */
 function allowedErrorOf(task: Task, points: Points, i: number): number {
   const [axis, step] = [task.inputs[i], 1e-3];
   const [share, corridor] = [shareOf(axis), task.wanted(points)];
   const moved = points[i].map((value) => along(axis, share(value) + (share(value) < 0.5 ? step : -step), true));
-  const usage = task.wanted(points.with(i, moved)).centre.map((value, at) => usageAt(corridor, at, value));
+  const usage = task.centre(points.with(i, moved)).map((value, at) => usageAt(corridor, at, value));
   return Math.min(0.05, step / quantile(usage, 0.95));
 }
 
@@ -65,8 +94,8 @@ function transformStage(task: Task, points: Points, i: number): Form | undefined
   return reciprocalStage(task, axis) ?? inPieces(room());
 }
 
-function outputStageOf(task: Task, points: Points): OutputStage | undefined {
-  const [{ low, high, centre }, { warp }] = [task.wanted(points), task.output];
+function outputStageOf(task: Task, { low, high, centre }: Corridor): OutputStage | undefined {
+  const { warp } = task.output;
   const axis = { min: smallest(low), max: largest(high), warp };
   if (!warp || !isNonlinear(axis, STRONGLY_NONLINEAR)) return undefined;
   const [share, one] = [shareOf(axis), isFixed(task.type) ? 2 ** INPUT_BITS : 1];
@@ -85,8 +114,14 @@ function outputStageOf(task: Task, points: Points): OutputStage | undefined {
   return stage && { stage, range, of: (target) => one * share(target) };
 }
 
-function boundsOf(task: Task, points: Points, used: number, stages: readonly Form[], after?: OutputStage): Bounds {
-  const [corridor, unit] = [task.wanted(points), isFixed(task.type) ? 2 ** -INPUT_BITS : 1];
+/** What stands round a network. */
+interface Way {
+  readonly stages: readonly Form[];
+  readonly after?: OutputStage;
+}
+
+function boundsOf(task: Task, { points, wanted: corridor }: Lesson, used: number, { stages, after }: Way): Bounds {
+  const unit = isFixed(task.type) ? 2 ** -INPUT_BITS : 1;
   const share = used * (after ? 1 - FOR_STAGES : 1) * (isFixed(task.type) ? 1 - FOR_INTEGERS : 1);
   const rounding = isFixed(task.type) ? 0.5 : 0;
   const [low, high] = [
@@ -119,14 +154,9 @@ function unscaled({ examples: { inputs, targets } }: Bounds, member: Member): Un
   ]);
 }
 
-async function networkOn(
-  task: Task,
-  given: Points,
-  stages: readonly Form[],
-  after: OutputStage | undefined,
-  price: number,
-  verify: typeof searchWorst,
-) {
+/** The forms of one network, from the cheapest in which a search finds no fault. */
+async function networksBy(task: Task, given: Lesson, way: Way, price: number): Promise<Candidate[]> {
+  const { stages, after } = way;
   const activation = isFixed(task.type) ? 'triweight' : 'cauchy';
   const plan = {
     monitor: new Monitor(),
@@ -135,57 +165,46 @@ async function networkOn(
     weightLength: isFixed(task.type) ? WEIGHT_LENGTH.fixed : WEIGHT_LENGTH.floating,
     activations: [activation, activation, activation],
   } as const;
-  const first = boundsOf(task, given, USED, stages, after);
+  const first = boundsOf(task, given, USED, way);
   const beside = priceOf({ cost: addCosts([...stages, ...(after ? [after.stage] : [])].map(({ cost }) => cost)) });
-  let points = given;
-  let member: Member | undefined;
-  for (let round = 0; round < MOST_ROUNDS && first.room.every((room) => room > 0); round++) {
-    const distiller = new Distiller(
-      plan,
-      encodingOf(first),
-      boundsOf(task, points, USED ** (1 + round ** 2), stages, after),
+  async function trained(round: number, lesson: Lesson, last?: Member): Promise<Candidate[]> {
+    if (round === MOST_ROUNDS) return [];
+    const bounds = round === 0 ? first : boundsOf(task, lesson, USED ** (1 + round ** 2), way);
+    const distiller = new Distiller(plan, encodingOf(first), bounds);
+    const levelled = last && (await distiller.levelled(last));
+    const member =
+      levelled && levelled.worst <= 1
+        ? levelled.member
+        : await distiller.smallest((price - beside) / WEIGHT_PRICE, last);
+    if (!member) return [];
+    const mended = (failures?: Points) =>
+      trained(round + 1, failures ? extended(task, lesson, failures) : lesson, member);
+    const forms = networkForms(task.type, unscaled(first, member)).map((network) =>
+      staged(task, stages, after ? clamped(task, network, stages.length, after.range) : network, after?.stage),
     );
-    const mended: Attempt | undefined = member && (await distiller.levelled(member));
-    member =
-      mended && mended.worst <= 1 ? mended.member : await distiller.smallest((price - beside) / WEIGHT_PRICE, member);
-    if (!member) return undefined;
-    let failures: Points = [];
-    for (const network of networkForms(task.type, unscaled(first, member))) {
-      const inner = after ? clamped(task, network, stages.length, after.range) : network;
-      const form = staged(task, stages, inner, after?.stage);
-      const result = verify(task, form);
-
-      if (!result.failures) return { form, result };
-      failures = result.failures;
+    let failures: Points | undefined;
+    for (const [at, form] of forms.entries()) {
+      failures = searchWorst(task, form).failures;
+      if (!failures) return [{ form, mended }, ...forms.slice(at + 1).map((wider) => ({ form: wider }))];
     }
-    points = points.map((values, i) => joined([values, failures[i] ?? []]));
+    return mended(failures);
   }
-  return undefined;
+  return first.room.every((room) => room > 0) ? trained(0, given) : [];
 }
 
-/** The cheapest network that passes `verify`, with the learnt transforms or without. It need not beat `price`. */
-export async function networkFor(task: Task, price: number, verify: typeof searchWorst) {
-  const points = scatterOf(task, POINTS, 0);
-  const few = points.map((values) => values.subarray(0, POINTS / 6));
+/** Small networks, with the learnt transforms and without. They need not beat `price`. */
+export async function networksFor(task: Task, price: number): Promise<Candidate[]> {
+  const lesson = lessonAt(task, scatterOf(task, POINTS, 0));
+  const few = lesson.points.map((values) => values.subarray(0, POINTS / 6));
   const straight = task.inputs.map((axis) => straightStage(task, axis));
   const warped = straight.map((own, i) => transformStage(task, few, i) ?? own);
-  const [after, isWarped] = [outputStageOf(task, points), warped.some(({ description }) => description)];
+  const [after, isWarped] = [outputStageOf(task, lesson.wanted), warped.some(({ description }) => description)];
   const ways = [
     ...(after ? [{ stages: warped, after }] : []),
     ...(isWarped ? [{ stages: warped }] : []),
     { stages: straight },
   ];
-  let best: Passed | undefined;
-  for (const way of ways) {
-    const found = await networkOn(
-      task,
-      points,
-      way.stages,
-      'after' in way ? way.after : undefined,
-      Math.min(price, priceOf(best?.form)),
-      verify,
-    );
-    if (priceOf(found?.form) < priceOf(best?.form)) best = found;
-  }
-  return best;
+  const found: Candidate[] = [];
+  for (const way of ways) found.push(...(await networksBy(task, lesson, way, Math.min(price, priceOfCheapest(found)))));
+  return found;
 }

@@ -85,6 +85,7 @@ export function piecesStage(
     output: axis,
     directions: [0],
     mayTurn: true,
+    centre: ([x]) => x.map(curve),
     allowed,
     wanted: allowed,
   })?.form;

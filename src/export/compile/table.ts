@@ -51,10 +51,11 @@ export function planTable(task: Task, safetyFactor = 1, mostEntries = Infinity):
   /** For each input, how much of the room its interpolation takes at each probe. */
   const usages: Float64Array[] = inputs.map(() => new Float64Array());
   function measure(i: number): void {
-    const [before, middle, after] = [0, 0.5, 1].map((offset) => wanted(probes.with(i, at(i, offset))));
+    const [before, after] = [0, 1].map((offset) => task.centre(probes.with(i, at(i, offset))));
+    const middle = wanted(probes.with(i, at(i, 0.5)));
     const isExact = isFixed(type) && cells[i] >= widthOf(inputs[i]);
     usages[i] = middle.centre.map((centre, point) => {
-      const value = (before.centre[point] + after.centre[point]) / 2;
+      const value = (before[point] + after[point]) / 2;
       return isExact ? 0 : Math.sign(value - centre) * Math.min(1e12, usageAt(middle, point, value));
     });
   }
@@ -94,7 +95,7 @@ function locatorOf({ type }: Task, width: number, cells: number) {
 }
 
 export function tableForm(task: Task, { cells, entries, step, cost }: TablePlan): Form | undefined {
-  const { inputs, type, allowed } = task;
+  const { inputs, type } = task;
   const [round, number, fixed] = [rounderOf(type), numberOf(type), isFixed(type)];
   const locators = inputs.map((axis, i) => locatorOf(task, widthOf(axis), cells[i]));
   const strides = cells.map((_, i) => entriesOf(cells.slice(i + 1)));
@@ -103,7 +104,7 @@ export function tableForm(task: Task, { cells, entries, step, cost }: TablePlan)
   const nodes = inputs.map(({ min }, i) =>
     new Float64Array(entries).map((_, entry) => min + (levelOf(entry, i) * 2 ** locators[i].bits) / locators[i].gain),
   );
-  const { centre } = allowed(nodes);
+  const centre = task.centre(nodes);
   const base = round((largest(centre) + smallest(centre)) / 2);
   const values = centre.map((value) => Math.round((value - base) / step));
   for (const [i, direction] of task.directions.entries())

@@ -58,19 +58,19 @@ export function axisOf(column: NumberInput | NumberTarget, scale: number, type: 
   return { ...range, warp: { forward: (value) => forward(value / scale), inverse: (value) => scale * inverse(value) } };
 }
 
-type Probed = Pick<Task, 'type' | 'inputs' | 'allowed'>;
+type Probed = Pick<Task, 'type' | 'inputs' | 'centre'>;
 
 /** How far the best output moves when input `i` takes a step towards the middle of its range. */
 export function movesOf(
-  { inputs, allowed }: Probed,
+  { inputs, centre }: Probed,
   points: Points,
-  { centre }: Corridor,
+  corridor: Corridor,
   i: number,
   step: (value: number) => number,
 ) {
   const middle = (inputs[i].min + inputs[i].max) / 2;
   const moved = points[i].map((value) => value + (value < middle ? 1 : -1) * step(value));
-  return allowed(points.with(i, moved)).centre.map((value, at) => Math.abs(value - centre[at]));
+  return centre(points.with(i, moved)).map((value, at) => Math.abs(value - corridor.centre[at]));
 }
 
 /** What rounding real inputs to the code's type may add to the error. */
@@ -89,13 +89,15 @@ export function taskOf(
   const [{ numbers }, scale] = [inputsRead(encoding), scales.outputs[target]];
   const inputs = numbers.map((at) => axisOf(encoding.inputs[at] as NumberInput, scales.inputs[at], type));
   const times = (values: Float64Array, factor: number) => (factor === 1 ? values : scaled(values, factor));
-  function allowed(points: Points): Corridor {
-    const columns = row.map((value, at) =>
+  const columnsOf = (points: Points) =>
+    row.map((value, at) =>
       numbers.includes(at)
         ? times(points[numbers.indexOf(at)], 1 / scales.inputs[at])
         : new Float64Array(points[0]?.length ?? 1).fill(value),
     );
-    const raw = corridors(columns, target);
+  const centre = (points: Points) => times(corridors.centre(columnsOf(points), target), scale);
+  function allowed(points: Points): Corridor {
+    const raw = corridors.whole(columnsOf(points), target);
     const [low, high, centre, model] = [raw.low, raw.high, raw.centre, raw.model].map((values) => times(values, scale));
     if (isLoose && isFixed(type))
       for (let at = 0; at < centre.length; at++) {
@@ -106,12 +108,11 @@ export function taskOf(
   }
   function wanted(points: Points): Corridor {
     const corridor = allowed(points);
-    const [{ centre }, rounding] = [corridor, roundingOf({ type, inputs, allowed }, points, corridor)];
+    const rounding = roundingOf({ type, inputs, centre }, points, corridor);
     const [low, high] = [corridor.low, corridor.high].map((edge) =>
       edge.map((value, at) => {
-        return (
-          value - Math.sign(value - centre[at]) * Math.min(rounding[at], keptForInputs(Math.abs(value - centre[at])))
-        );
+        const room = value - corridor.centre[at];
+        return value - Math.sign(room) * Math.min(rounding[at], keptForInputs(Math.abs(room)));
       }),
     );
     return { ...corridor, low, high };
@@ -122,6 +123,7 @@ export function taskOf(
     inputs,
     output,
     directions: numbers.map((at) => (encoding.inputs[at] as NumberInput).trend ?? 0),
+    centre,
     allowed,
     wanted: isFixed(type) ? wanted : allowed,
   };
