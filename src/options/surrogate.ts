@@ -53,7 +53,10 @@ export const suggestOptions = {
   log: columns('spread these inputs evenly over their decades'),
   seed: searchOptions.seed,
 };
-export const suggestAllOptions = { ...suggestOptions, ...columnOptions };
+const { target, ignore, categories, weight, task } = columnOptions;
+/** `suggest` holds no rows out, so it has none of the options for that. */
+export const suggestColumnOptions = { target, ignore, categories, weight, task };
+export const suggestAllOptions = { ...suggestOptions, ...suggestColumnOptions };
 export type SuggestSettings = ValuesOf<typeof suggestAllOptions>;
 
 export const inspectOptions = {

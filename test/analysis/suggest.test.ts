@@ -87,6 +87,10 @@ test.each([
   expect(error.message).toMatch(message);
 });
 
+test.each([{ split: 'rows' }, { time: 'a' }, { group: 'a' }])('%o is refused, since no rows are held out', (option) =>
+  expect(suggest(bowlRows(8), option)).rejects.toThrow(Object.keys(option)[0]),
+);
+
 test('the command prints the inputs as CSV in the order of the table, which may be a header alone', () => {
   const { tightfit } = workspace({
     'new.csv': 'b,a,y\n',

@@ -75,8 +75,8 @@ export const tableOfNames = (source: string, names: readonly string[]): Table =>
   );
 
 /** The columns that are neither inputs nor targets. */
-const idleIn = (table: Table, { ignore, weight, group }: SuggestSettings) => [
-  ...[ignore, weight, group].flatMap((own) => findColumns(table, own)),
+const idleIn = (table: Table, { ignore, weight }: SuggestSettings) => [
+  ...[ignore, weight].flatMap((own) => findColumns(table, own)),
   ...slopeColumns(table).map(({ column }) => column),
 ];
 

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { columnOptions } from '../../options/columns.ts';
 import { readOptions } from '../../options/read.ts';
-import { suggestOptions } from '../../options/surrogate.ts';
+import { suggestColumnOptions, suggestOptions } from '../../options/surrogate.ts';
 import { addFlags } from '../flags.ts';
 import type { SuggestFlags } from '../run-suggest.ts';
 
@@ -21,6 +20,6 @@ export function suggestCommand(program: Command): void {
       (await import('../run-suggest.ts')).runSuggest(path, flags),
     );
   addFlags(command, suggestOptions).option('--json', 'print the runs and notes as one JSON object');
-  addFlags(command, columnOptions, 'Columns:');
+  addFlags(command, suggestColumnOptions, 'Columns:');
   addFlags(command, readOptions, 'Reading:');
 }
