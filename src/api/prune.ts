@@ -65,7 +65,7 @@ function checkChoice(settings: PruneSettings): void {
   const { firstCritical = 0, lastCritical = LAST_CRITICAL } = settings;
   if (firstCritical > lastCritical)
     throw new InputError(
-      `--first-critical ${firstCritical} is above the last round's zc of ${lastCritical}. Lower it, or raise --last-critical.`,
+      `--first-critical ${firstCritical} is above the last round's critical value of ${lastCritical}. Lower it, or raise --last-critical.`,
     );
 }
 

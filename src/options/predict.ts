@@ -7,6 +7,8 @@ export const predictOptions = {
     expected: 'a share between 0 and 1, such as 0.95',
   },
   probabilities: toggle('add p_CLASS for each class'),
-  flagRange: toggle('add out_of_range: 1 where an input is outside the trained range or an unseen category, else 0'),
+  flagRange: toggle(
+    'add out_of_range: 1 where a number is outside its trained range, a category is unseen, or the row lies in a hole or an empty corner, far from all training rows; else 0',
+  ),
 };
 export type PredictOptions = ValuesOf<typeof predictOptions>;

@@ -5,14 +5,18 @@ import { searchOptions } from './search.ts';
 
 /** The options of `prune`. */
 export const pruneOptions = {
-  critical: positive('prune in one pass, every weight whose z is below this (2 is usual)'),
+  critical: positive(
+    'in one pass, prune every weight whose size is below this critical value, counted in its standard errors (2 is usual)',
+  ),
   keep: share('prune until only this share of the weights is left'),
-  firstCritical: positive('zc of the first round of gradual pruning (default: 0.2, or 0.005 for a large network)'),
-  criticalStep: positive('what each round adds to zc (default: 0.1, or 50% for a large network)'),
-  lastCritical: positive('zc of the last round (default: 3)'),
+  firstCritical: positive(
+    'the critical value of the first round of gradual pruning (default: 0.2, or 0.005 for a large network)',
+  ),
+  criticalStep: positive('what each round adds to the critical value (default: 0.1, or 50% for a large network)'),
+  lastCritical: positive('the critical value that no round goes beyond (default: 3)'),
   targetError: positive('end gradual pruning once the validation error is below this'),
   validation: share('share of rows that gradual pruning validates on (default: 0.2)'),
-  epochs: whole('RT: epochs of each retraining; the last one of a large network takes 15 times as many'),
+  epochs: whole('epochs of each retraining; the last one of a large network takes 15 times as many'),
   weight: {
     ...columnOptions.weight,
     help: 'a column of row weights (default: the one that the model was fitted with)',

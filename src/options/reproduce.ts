@@ -5,7 +5,9 @@ import { searchOptions } from './search.ts';
 export const reproduceOptions = {
   full: toggle("use the paper's settings, which can take days"),
   starts: whole("how many starts to take (default: the paper's number, or fewer for long runs)", 1, 10_000),
-  epochs: whole("the budget of each run; on images, as the work of so many epochs of LMS (default: the experiment's)"),
+  epochs: whole(
+    "the budget of each run; on images, as the work of so many epochs of row-by-row gradient descent (default: the experiment's)",
+  ),
   data: text('a folder of IDX images, for the experiments that need one', 'DIR'),
   out: text('the folder for the plots (default: plots)', 'DIR'),
   json: toggle('print the results as JSON'),

@@ -16,6 +16,10 @@ export const searchOptions = {
   decreasing: columns('no target rises as these inputs rise'),
   min: anyNumber('no prediction or interval goes below this'),
   max: anyNumber('no prediction or interval goes above this'),
-  effort: choice('budget, counted in work', ['quick', 'normal', 'thorough']),
+  effort: choice('how much work to do; quick may skip the networks, and does not shrink the model (default: normal)', [
+    'quick',
+    'normal',
+    'thorough',
+  ]),
   seed: whole('seed of the random numbers (default: 0)', 0),
 };
