@@ -14,10 +14,16 @@ export interface Sensitivity {
   readonly name: string;
   /** The input's position in the model. */
   readonly input: number;
-  /** Its part of the variance that all inputs cause. The shares sum to 1, unless the model is constant. */
+  /** Its part of the variance that all inputs cause, in all targets together. The shares sum to 1, unless the model is constant. */
   readonly share: number;
   /** For each target or class, the standard deviation that this input causes, in the target's units or as a probability. */
   readonly effects: readonly number[];
+}
+
+/** The same inputs, with their shares in one target alone, and in that order. */
+export function rankedFor(ranking: readonly Sensitivity[], target: number): Sensitivity[] {
+  const total = sum(ranking.map(({ effects }) => effects[target] ** 2)) || 1;
+  return ranking.map((own) => ({ ...own, share: own.effects[target] ** 2 / total })).sort((a, b) => b.share - a.share);
 }
 
 /** Multiply-adds to spend, and the rows that this may come to. */

@@ -10,7 +10,16 @@ import { denseLayers } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import { fitReport } from '../report/fit-report.ts';
 import { namedAll, unescaped } from '../report/text.ts';
-import { byOutput, interleaved, rowsFor, type Sample, someRows, type View, viewOf } from '../report/view.ts';
+import {
+  byOutput,
+  interleaved,
+  rowsFor,
+  type Sample,
+  someRows,
+  unjudgedRows,
+  type View,
+  viewOf,
+} from '../report/view.ts';
 import { type Evaluation, evaluationOf } from './evaluation.ts';
 import { diagnosesOf } from './examine.ts';
 import { isAuto, screensRows } from './recipe.ts';
@@ -55,7 +64,8 @@ function asFitted(view: View, { summary, heldOut }: FitResult): View | undefined
   return { ...view, rows, judged, discounted: dropped.length > 0 ? someRows(all, dropped, 'left-out') : undefined };
 }
 
-function judgingOf({ judged }: View, { split = '' }: Summary, areRescaled: boolean): string {
+function judgingOf(view: View, { split = '' }: Summary, areRescaled: boolean): string {
+  const [{ judged }, others] = [view, unjudgedRows(view)];
   const weighted = judged.weights ? ' Below, each row counts once, whatever its weight.' : '';
   if (judged.kind === 'training')
     return `No rows were held out, so these are errors on the training rows, which flatter the model.${weighted}`;
@@ -64,7 +74,11 @@ function judgingOf({ judged }: View, { split = '' }: Summary, areRescaled: boole
   const rescaled = areRescaled
     ? ' The errors are scaled to the size to expect of the saved model, which learnt from every row.'
     : '';
-  return `A held-out row is predicted by a fit that did not see it. ${unescaped(split)}${rescaled}${weighted}`;
+  const some =
+    others > 0
+      ? ` Only part of the table is needed for this, so ${counted(others, 'row has', 'rows have')} no held-out error.`
+      : '';
+  return `A held-out row is predicted by a fit that did not see it. ${unescaped(split)}${some}${rescaled}${weighted}`;
 }
 
 const isOnTheSearch = (note: string) => /^Chosen by|\d epochs?\b/.test(note);

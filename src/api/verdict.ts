@@ -1,11 +1,12 @@
 /** The top of the report: whether the model is worth using, and how far that can be believed. */
 
-import { counted, figure, percent } from '../core/words.ts';
+import { capitalised, counted, figure, percent } from '../core/words.ts';
 import { type Html, html, note, table } from '../report/page.ts';
 import { errorText, named, namedAll, unescaped } from '../report/text.ts';
 import { chosenClasses, classesOf, rowsWhere, type View } from '../report/view.ts';
 import type { Evaluation } from './evaluation.ts';
 import { mainError } from './evaluation.ts';
+import { heldOutRemarks } from './held-out.ts';
 import type { Summary } from './result.ts';
 import { missesTolerance } from './tolerance.ts';
 
@@ -172,7 +173,7 @@ export function verdictSection(summary: Summary, view: View, supplied?: Evaluati
     .slice(0, MOST_IN_WORDS)
     .sort((a, b) => a - b);
   const facts = [
-    ...(view.tolerance === undefined ? [] : [unescaped(stopReason).replace(/^./, (first) => first.toUpperCase())]),
+    ...(view.tolerance === undefined ? [] : [capitalised(unescaped(stopReason))]),
     ...described.map((target) => comparison(summary, targets[target])),
     ...(discounted
       ? [`Left out as outliers: ${discounted.length > 0 ? counted(discounted.length, 'row') : 'no rows'}.`]
@@ -180,5 +181,5 @@ export function verdictSection(summary: Summary, view: View, supplied?: Evaluati
   ];
   return html`<div class="verdict ${tone}"><p>${headline}</p>${facts.map((fact) => html`<p class="message">${fact}</p>`)}
 ${cautions.length > 0 && html`<ul>${cautions.map((caution) => html`<li class="message">${caution}</li>`)}</ul>`}</div>
-${errorTable(summary, supplied)}`;
+${errorTable(summary, supplied)}${heldOutRemarks(summary).map(note)}`;
 }

@@ -1,8 +1,9 @@
 /** A model's inspection in plain words. */
+import { rankedFor, type Sensitivity } from '../analysis/sensitivity.ts';
 import type { Inspection, Sobol } from '../api/inspect.ts';
-import { counted, describeNetworks, figure, listed, percent, quoted } from '../core/words.ts';
+import { capitalised, counted, describeNetworks, figure, listed, percent, quoted } from '../core/words.ts';
 import type { NumberInput, NumberTarget } from '../data/encoding.ts';
-import { errorLines, labelled } from './summary.ts';
+import { errorLines, labelled, MOST_TARGETS } from './summary.ts';
 
 const MOST_INPUTS = 20;
 
@@ -35,6 +36,18 @@ function sobolLines({ indices, warnings }: Sobol): string[] {
   return [...labelled('Sobol', lines), ...labelled('Warning', warnings)];
 }
 
+function influenceLines(ranking: readonly Sensitivity[], output: Inspection['output']): string[] {
+  const lines = (own: readonly Sensitivity[], indent = '') =>
+    abridged(own.map(({ name, share }) => `${indent}${quoted(name)}: ${percent(share)}`));
+  if (output.task === 'classify' || output.targets.length === 1 || ranking.length === 0) return lines(ranking);
+  if (output.targets.length > MOST_TARGETS)
+    return [
+      `On all ${output.targets.length} targets together (--json has the effects on each)`,
+      ...lines(ranking, '  '),
+    ];
+  return output.targets.flatMap(({ name }, j) => [`On ${quoted(name)}`, ...lines(rankedFor(ranking, j), '  ')]);
+}
+
 export function inspectionLines(inspection: Inspection): string[] {
   const { inputs, output, options, heldOut, sensitivities = [], diagnoses = [], notes = [] } = inspection;
   const relative = options.relative === true;
@@ -56,8 +69,8 @@ export function inspectionLines(inspection: Inspection): string[] {
     ]),
     ...labelled('Training', errorLines(inspection.training, relative)),
     ...labelled('Held out', heldOut ? errorLines(heldOut, relative) : []),
-    ...labelled('Stopped', [visible(inspection.stop.message)]),
-    ...labelled('Influence', abridged(sensitivities.map(({ name, share }) => `${quoted(name)}: ${percent(share)}`))),
+    ...labelled('Stopped', [capitalised(visible(inspection.stop.message))]),
+    ...labelled('Influence', influenceLines(sensitivities, output)),
     ...(inspection.sobol ? sobolLines(inspection.sobol) : []),
     ...diagnoses.flatMap(({ findings }, index) =>
       labelled(diagnoses.length > 1 ? `Network ${index + 1}` : 'Findings', findings),

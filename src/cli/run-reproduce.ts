@@ -71,11 +71,11 @@ export async function runReproduce(name: string | undefined, flags: object): Pro
     .catch(fileError('write', out));
 
   const { setting, tables, plots } = await run(name, settings);
-  const { svg } = await import('../report/svg.ts');
+  const { svgSheet } = await import('../report/svg.ts');
   const files: string[] = [];
   for (const [plot, options] of Object.entries(plots)) {
     const file = join(out, `${name}-${plot}.svg`);
-    await writeWhole(file, svg(options));
+    await writeWhole(file, svgSheet(options));
     files.push(file);
   }
   const lines = [setting, ...tables.flatMap(tableLines), '', `Plots: ${files.join(', ')}`];

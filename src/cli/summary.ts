@@ -1,14 +1,15 @@
 /** Results in plain words. */
 import type { Evaluation } from '../api/evaluation.ts';
+import { heldOutRemarks } from '../api/held-out.ts';
 import type { Summary } from '../api/result.ts';
 import { argMax, largest, sum } from '../core/arrays.ts';
-import { counted, describeNetworks, figure, listed, percent, quoted } from '../core/words.ts';
+import { capitalised, counted, describeNetworks, figure, listed, percent, quoted } from '../core/words.ts';
 
 export const labelled = (label: string, lines: readonly string[]): string[] =>
   lines.map((line, index) => `${(index === 0 ? `${label}:` : '').padEnd(12)}${line}`);
 
 /** With more targets, a line for each would not fit on a screen. */
-const MOST_TARGETS = 4;
+export const MOST_TARGETS = 4;
 const MOST_LISTED = 20;
 
 export function errorLines(errors: Evaluation, relative = false): string[] {
@@ -78,10 +79,10 @@ export function summaryLines(summary: Summary): string[] {
       noBetter.length > 0 ? [`The model is no better than ${baseline}, for ${listed(noBetter, 6)}.`] : [],
     ),
     ...labelled('Recall', recalls.length > 0 ? [`${abridged(recalls, 10)} of held-out rows`] : []),
-    ...errors('Linear fit', summary.linear),
-    ...labelled('Split', summary.split ? [summary.split] : []),
+    ...errors('Linear fit', summary.linear, ' (held out)'),
+    ...labelled('Split', summary.split ? [summary.split, ...heldOutRemarks(summary)] : []),
     ...(discounted ? labelled('Discounted', [abridged(discounted) || 'no rows']) : []),
-    ...labelled('Stopped', [summary.stopReason]),
+    ...labelled('Stopped', [capitalised(summary.stopReason)]),
     ...labelled('Notes', [...summary.notes]),
   ];
 }

@@ -21,8 +21,18 @@ export function listed(names: readonly string[], most = 12): string {
 
 export const percent = (share: number): string => `${figure(100 * share)}%`;
 
+/** Only a plain letter is raised, since λ and Λ are different symbols. */
+export const capitalised = (text: string): string => text.replace(/^[a-z]/, (first) => first.toUpperCase());
+
+const MOST_KINDS = 5;
+
 export function describeNetworks(networks: readonly string[]): string {
   if (networks.length === 1) return networks[0];
-  const kinds = [...new Set(networks)].map((kind) => `${networks.filter((own) => own === kind).length} × ${kind}`);
-  return `a blend of ${kinds.slice(0, 5).join(', ')}${kinds.length > 5 ? ` and ${counted(kinds.length - 5, 'more kind')}` : ''}`;
+  const kinds = [...new Set(networks)].map((kind) => {
+    const { length } = networks.filter((own) => own === kind);
+    return length > 1 ? `${length} × ${kind}` : kind;
+  });
+  const more = kinds.splice(MOST_KINDS).length;
+  const last = more > 0 ? counted(more, 'more kind') : kinds.pop();
+  return `a blend of ${kinds.length > 0 ? `${kinds.join(', ')} and ` : ''}${last}`;
 }

@@ -168,12 +168,12 @@ export function denseLayers(network: Network): PlacedLayer<DenseLayer>[] | undef
     : undefined;
 }
 
-/** "8-20-1", "8-100 kernel units-1", or "28x28x1-28x28x6-14x14x6-…". */
+/** "8-20-1", "8-[100 kernel units]-1", or "28x28x1-28x28x6-14x14x6-…". */
 export function describeNetwork(network: Network): string {
   const outputs = placeLayers(network).flatMap(({ layer, output }) => (layer.kind === 'dropout' ? [] : [output]));
   const name = ({ height, width, channels }: Shape) =>
     height * width === 1 ? `${channels}` : `${height}x${width}x${channels}`;
-  const basis = network.basis ? [`${basisUnits(network.basis)} ${network.basis.kind} units`] : [];
+  const basis = network.basis ? [`[${basisUnits(network.basis)} ${network.basis.kind} units]`] : [];
   return [name(network.input), ...basis, ...outputs.map(name)].join('-');
 }
 

@@ -1,5 +1,5 @@
 /** What each input does to the prediction. */
-import type { Sensitivity } from '../analysis/sensitivity.ts';
+import { rankedFor, type Sensitivity } from '../analysis/sensitivity.ts';
 import { indices, quantile, sum } from '../core/arrays.ts';
 import { sampleOf } from '../core/sample.ts';
 import { rangeOf, targetScale } from './axes.ts';
@@ -9,6 +9,7 @@ import { band, curve } from './chart/marks.ts';
 import { scaleOver } from './chart/scale.ts';
 import { type Content, html, note, section } from './page.ts';
 import { span } from './shape.ts';
+import { named } from './text.ts';
 import { describeRows, targetOf, type View } from './view.ts';
 
 const SAMPLE_ROWS = 100;
@@ -107,24 +108,35 @@ function effectCharts(view: View, positions: readonly number[], groups: readonly
   });
 }
 
-export function effectSection(view: View, targets: readonly number[], ranking: readonly Sensitivity[]): Content {
-  const { encoding, rows } = view;
-  const { output } = encoding;
-  if (ranking.length < 2 && !ranking.some(({ input }) => encoding.inputs[input].kind === 'category')) return false;
+const firstOf = (shown: number, all: number, things: string) =>
+  shown < all ? ` The first ${shown} of ${all} ${things} are drawn.` : '';
+
+function rankingChart({ rows }: View, ranking: readonly Sensitivity[], title: string): Content {
   const ranked = ranking.slice(0, MOST.ranked);
-  const positions = ranking.slice(0, MOST.inputs).map(({ input }) => input);
-  const firstOf = (shown: number, all: number, things: string) =>
-    shown < all ? ` The first ${shown} of ${all} ${things} are drawn.` : '';
-  const classes = output.task === 'classify' ? output.classes : undefined;
-  const groups = classes ? [[...classes.keys()].slice(0, MOST.classes)] : targets.map((target) => [target]);
-  const bars = strips(
-    {
-      title: 'The inputs that the model leans on.',
-      about: `Over the ${describeRows(rows)}.${firstOf(ranked.length, ranking.length, 'inputs')}`,
-    },
+  return strips(
+    { title, about: `Over the ${describeRows(rows)}.${firstOf(ranked.length, ranking.length, 'inputs')}` },
     { ...scaleOver('share of the variation in the prediction, %', [[0, 100 * ranked[0].share || 100]]), low: 0 },
     ranked.map(({ name, share }) => ({ name, bar: [0, 100 * share] })),
   );
+}
+
+export function effectSection(view: View, targets: readonly number[], ranking: readonly Sensitivity[]): Content {
+  const { encoding } = view;
+  const { output } = encoding;
+  if (ranking.length < 2 && !ranking.some(({ input }) => encoding.inputs[input].kind === 'category')) return false;
+  const positions = ranking.slice(0, MOST.inputs).map(({ input }) => input);
+  const classes = output.task === 'classify' ? output.classes : undefined;
+  const groups = classes ? [[...classes.keys()].slice(0, MOST.classes)] : targets.map((target) => [target]);
+  const barsFor = (target: number) =>
+    rankingChart(
+      view,
+      rankedFor(ranking, target),
+      `The inputs that the model leans on for ${named(targetOf(encoding, target).name)}.`,
+    );
+  const bars =
+    groups.length > 1
+      ? abreast(targets.map(barsFor))
+      : rankingChart(view, ranking, 'The inputs that the model leans on.');
   return section(
     'What each input does',
     ranking.length > 1 && bars,
@@ -132,7 +144,7 @@ export function effectSection(view: View, targets: readonly number[], ranking: r
       'The mean prediction as one input moves across its range and the others stay as they are.',
       ' If inputs are tied to each other in the data, this includes combinations that were never trained on.',
       !classes && ' Most rows follow a curve within the band, so a wide band shows that inputs act together.',
-      firstOf(positions.length, ranking.length, 'inputs'),
+      firstOf(positions.length, ranking.length, groups.length > 1 ? 'inputs, ranked over all targets,' : 'inputs'),
       classes && firstOf(groups[0].length, classes.length, 'classes'),
     ]),
     effectCharts(view, positions, groups).map((charts, at) => [

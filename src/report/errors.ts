@@ -1,5 +1,6 @@
 /** Charts of a regression's errors. */
 import { indices, largest, pick, quantile } from '../core/arrays.ts';
+import { counted } from '../core/words.ts';
 import { inputScale, targetScale } from './axes.ts';
 import type { Chart } from './chart/chart.ts';
 import { BLUE, GREY, ORANGE, RED } from './chart/colours.ts';
@@ -14,6 +15,7 @@ import {
   rowsWhere,
   type Sample,
   targetOf,
+  unjudgedRows,
   type View,
 } from './view.ts';
 
@@ -76,7 +78,9 @@ export function errorMap(view: View, target: number, sample = view.judged, limit
     const rows = rowsWhere(sides, side);
     return cloud(pick(sample.inputs[x], rows), pick(sample.inputs[y], rows), colour);
   });
-  const about = `On ${describeRows(sample)}, with ${limit ? 'those beyond the tolerance' : 'the worst tenth'} in colour.`;
+  const others = sample === view.judged ? unjudgedRows(view) : 0;
+  const gaps = others > 0 ? ` Not drawn: ${counted(others, 'row')} with no held-out error.` : '';
+  const about = `On ${describeRows(sample)}, with ${limit ? 'those beyond the tolerance' : 'the worst tenth'} in colour.${gaps}`;
   return {
     title: 'Where the errors lie.',
     about,

@@ -38,7 +38,8 @@ th { color: var(--faint); font-weight: 500; vertical-align: bottom }
 .long { min-width: ${LONG_CELL}em; overflow-wrap: anywhere }
 tr > :first-child { padding-left: 0; text-align: left }
 .matrix tr > :not(:first-child) { min-width: 3em; padding: 2px; text-align: center; white-space: nowrap }
-.matrix th:not(:first-child) { padding-inline: .4em }
+.matrix th:not(:first-child) { padding: .3em .4em }
+.matrix tr > :first-child { padding-right: .75em }
 .matrix td span { display: block; padding: .3em .35em; border-radius: 3px }
 
 .grid { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, max(45%, 20rem)), 1fr)); gap: 0 2rem }

@@ -39,6 +39,10 @@ export const COVERAGE = 0.95;
 
 export const describeRows = ({ rows, kind }: Sample): string => counted(rows, `${kind} row`);
 
+/** The training rows that have no held-out error, and so leave gaps in its charts. */
+export const unjudgedRows = ({ rows, judged }: View): number =>
+  judged.kind === 'held-out' ? Math.max(0, rows.rows - judged.rows) : 0;
+
 export const byOutput = (values: Float64Array, width: number): Outputs =>
   Array.from({ length: width }, (_, j) => columnOf(values, width, j));
 

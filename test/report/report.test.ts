@@ -2,19 +2,25 @@ import { dot } from '@observablehq/plot';
 import fc from 'fast-check';
 import { DOMParser, parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
+import { inspect } from '../../src/api/inspect.ts';
 import { report } from '../../src/api/report.ts';
 import { resultOf } from '../../src/api/result.ts';
+import { inspectionLines } from '../../src/cli/inspection.ts';
+import { summaryLines } from '../../src/cli/summary.ts';
 import { Random } from '../../src/core/random.ts';
+import { describeNetworks } from '../../src/core/words.ts';
 import { features, outputWidth } from '../../src/data/encoding.ts';
 import { prepare } from '../../src/data/prepare.ts';
 import { tableOfRows } from '../../src/data/rows.ts';
 import { spreadWeights } from '../../src/network/initialise.ts';
 import { denseNetwork } from '../../src/network/network.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
+import { fitsPlot } from '../../src/papers/experiments/plots.ts';
+import { mapPoints } from '../../src/papers/experiments/problems.ts';
 import { chart } from '../../src/report/chart/chart.ts';
 import { cloud } from '../../src/report/chart/marks.ts';
 import { html } from '../../src/report/page.ts';
-import { svg } from '../../src/report/svg.ts';
+import { svg, svgSheet } from '../../src/report/svg.ts';
 import { csv, times, workspace } from '../support/cli.ts';
 import { read } from './read.ts';
 
@@ -121,6 +127,52 @@ test('any text survives the template and an SVG file', () => {
     }),
   );
 });
+
+test("an experiment's plot says what it shows, on paper of its own", () => {
+  const results = [{ error: 0, map: mapPoints('one-notch').map(() => 0.5) }];
+  const file = svgSheet(fitsPlot([{ label: 'MSE', problem: 'one-notch', results }]));
+  const picture = new DOMParser().parseFromString(file, 'image/svg+xml').documentElement;
+  const texts = [...picture.querySelectorAll('text')].map(({ textContent }) => textContent);
+  expect(texts.slice(0, 3)).toEqual([expect.stringContaining('median error'), 'Target', 'Fit']);
+  expect(['fill', 'width'].map((name) => picture.firstElementChild.getAttribute(name))).toEqual([
+    '#fff',
+    picture.getAttribute('width'),
+  ]);
+});
+
+test('each target has its own ranking of the inputs, in the report and in inspect', async () => {
+  const rows = rowsOf((a, b) => ({ a, b, y: a, z: b }));
+  const members = [{ network: denseNetwork([2, 2]), weights: Float64Array.of(1, 0, 0, 0, 1, 0) }];
+  const { model, section, texts } = await pageOf(rows, { target: ['y', 'z'] }, { members });
+  const [forY, forZ] = section('What each input does').querySelectorAll('figure');
+  expect([forY, forZ].map((own) => [texts('b', own)[0], texts('.name', own).join('').slice(0, 2)])).toEqual([
+    [expect.stringMatching(/for .y/), 'ab'],
+    [expect.stringMatching(/for .z/), 'ba'],
+  ]);
+  expect(inspectionLines(await inspect(model, rows)).join(' ')).toMatch(/On "y" +"a": 100%.*On "z" +"b": 100%/);
+});
+
+test('rows with no held-out error are counted, and a held-out error below the training error is explained', async () => {
+  const rows = rowsOf((a, b) => ({ a, b, y: a * b }));
+  const heldOut = { rows: Int32Array.from(times(20, (row) => row)), outputs: new Float64Array(20) };
+  const constantAt = (bias) => [{ network: denseNetwork([2, 1]), weights: Float64Array.of(0, 0, bias) }];
+  const { section, markup, summary } = await pageOf(rows, {}, { heldOut, members: constantAt(5) });
+  expect(section('The fit').textContent).toContain('Not drawn: 40 rows');
+  expect(section('Errors').textContent).toContain('40 rows have no held-out error');
+  for (const text of [markup, summaryLines(summary).join(' ')]) expect(text).toContain('below the training error');
+  const usual = untrained(
+    rows,
+    {},
+    { heldOut: { ...heldOut, outputs: heldOut.outputs.fill(5) }, members: constantAt(0) },
+  );
+  expect(summaryLines(usual.summary).join(' ')).not.toContain('below the training error');
+});
+
+test.each([
+  [['2-5-1', '2-5-1'], 'a blend of 2 × 2-5-1'],
+  [['2-5-1', '2-1', '2-5-1', '2-3-1'], 'a blend of 2 × 2-5-1, 2-1 and 2-3-1'],
+  [[...'abcdefg'], 'a blend of a, b, c, d, e and 2 more kinds'],
+])('the networks %j are named in one phrase', (networks, phrase) => expect(describeNetworks(networks)).toBe(phrase));
 
 test('a plot of 100,000 rows is small and keeps a lone outlier', () => {
   const [x, y] = [0, 1].map(() => Float64Array.from({ length: 100_000 }, () => random.uniform()));

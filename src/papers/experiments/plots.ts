@@ -2,6 +2,9 @@ import * as Plot from '@observablehq/plot';
 import { type Group, typical } from './groups.ts';
 import { mapPoints, problems } from './problems.ts';
 
+/** In pixels, and on the wide side. */
+const LETTER_WIDTH = 7;
+
 /** The median start's fit for each group, beside the target: as curves, or as maps over two inputs. */
 export function fitsPlot(groups: readonly Group[]): Plot.PlotOptions {
   const { target, classes, title } = problems[groups[0].problem];
@@ -10,17 +13,18 @@ export function fitsPlot(groups: readonly Group[]): Plot.PlotOptions {
     points.map(([x, y], index) => ({ label, x, y, value: values[index], target: target(points[index]) }));
   const fits = groups.flatMap((group) => rowsOf(group.label, typical(group).map));
   const labels = groups.map(({ label }) => label);
-  const ariaLabel = `${title}: the fit from the median start`;
+  const ariaLabel = `${title}${groups.every(({ noisy }) => noisy) ? ', with noise' : ''}: the fit from the start with the median error`;
   if (points[0].length === 1) {
     const marks = [
-      Plot.line(fits, { x: 'x', y: 'target', fy: 'label', stroke: '#bbb', strokeWidth: 3 }),
-      Plot.line(fits, { x: 'x', y: 'value', fy: 'label', stroke: 'steelblue' }),
+      Plot.line(fits, { x: 'x', y: 'target', fy: 'label', stroke: () => 'Target', strokeWidth: 3 }),
+      Plot.line(fits, { x: 'x', y: 'value', fy: 'label', stroke: () => 'Fit' }),
     ];
     return {
       ariaLabel,
       width: 800,
       height: 60 + 120 * groups.length,
-      marginRight: 130,
+      marginRight: 20 + LETTER_WIDTH * Math.max(...labels.map(({ length }) => length)),
+      color: { legend: true, domain: ['Target', 'Fit'], range: ['#bbb', 'steelblue'] },
       fy: { domain: labels, label: null },
       y: { label: null },
       marks,
@@ -30,10 +34,21 @@ export function fitsPlot(groups: readonly Group[]): Plot.PlotOptions {
   return {
     ariaLabel,
     width: 60 + 220 * (groups.length + 1),
-    height: 270,
+    height: 280,
     fx: { domain: ['Target', ...labels], label: null },
-    color: classes ? { type: 'categorical' } : { domain: [0, 1], clamp: true, scheme: 'blues' },
-    marks: [Plot.dot(all, { x: 'x', y: 'y', fx: 'label', fill: 'value', symbol: 'square', r: 3.2 })],
+    color: classes
+      ? { legend: true, type: 'categorical' }
+      : { legend: true, label: 'Value', domain: [0, 1], clamp: true, scheme: 'blues' },
+    marks: [
+      Plot.dot(all, {
+        x: 'x',
+        y: 'y',
+        fx: 'label',
+        fill: classes ? ({ value }) => `Class ${value + 1}` : 'value',
+        symbol: 'square',
+        r: 3.2,
+      }),
+    ],
   };
 }
 
@@ -47,7 +62,7 @@ export function curvesPlot(groups: readonly Group[]): Plot.PlotOptions {
     })),
   );
   return {
-    ariaLabel: `${problems[groups[0].problem].title}: learning curves from the median start`,
+    ariaLabel: `${problems[groups[0].problem].title}: learning curves from the start with the median error`,
     marginLeft: 60,
     x: { type: 'log', label: 'Epoch' },
     y: { type: 'log', label: 'Mean loss, on scaled targets', tickFormat: '~e', grid: true },

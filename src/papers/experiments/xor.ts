@@ -41,7 +41,7 @@ function contourMap(group: Group, start: number, [across, up]: readonly number[]
   const steps = path.map((own) => [own[across], own[up]]);
   const axis = (weight: number) => ({ domain: [-RANGE, RANGE], label: `Weight ${weight + 1}` });
   return {
-    ariaLabel: `${group.label}: the criterion over two weights, darker where it is higher`,
+    ariaLabel: `${group.label}: the criterion, darker where higher, and training's path from the red dot`,
     width: 480,
     height: 460,
     x: axis(across),
