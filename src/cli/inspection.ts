@@ -36,7 +36,7 @@ function sobolLines({ indices, warnings }: Sobol): string[] {
   return [...labelled('Sobol', lines), ...labelled('Warning', warnings)];
 }
 
-function influenceLines(ranking: readonly Sensitivity[], output: Inspection['output']): string[] {
+function influenceLines(ranking: readonly Sensitivity[], output: Inspection['output']): readonly string[] {
   const lines = (own: readonly Sensitivity[], indent = '') =>
     abridged(own.map(({ name, share }) => `${indent}${quoted(name)}: ${percent(share)}`));
   if (output.task === 'classify' || output.targets.length === 1 || ranking.length === 0) return lines(ranking);

@@ -79,21 +79,21 @@ function drawingOf(options: PlotOptions): Drawing {
   return { width, height: height + above, content };
 }
 
-const fileOf = ({ width, height, content }: Drawing, { ariaLabel = 'Plot' }: PlotOptions) =>
+const fileOf = ({ width, height, content }: Drawing, { ariaLabel }: PlotOptions) =>
   html`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"
 viewBox="0 0 ${width} ${height}" fill="currentColor" font-family="system-ui, sans-serif" font-size="${FONT_SIZE}"
-text-anchor="middle" role="img" aria-label="${ariaLabel}">${content}</svg>`.markup;
+text-anchor="middle" role="img" aria-label="${ariaLabel ?? 'Plot'}">${content}</svg>`.markup;
 
 /** A plot as SVG, in the ink of what surrounds it. `color: { legend: true }` adds a key to its colours. */
 export const svg = (options: PlotOptions): string => fileOf(drawingOf(options), options);
 
 /** The same as a file to open alone: on white paper, since a viewer may be dark, and headed by its `ariaLabel`. */
 export function svgSheet(options: PlotOptions): string {
-  const [drawing, { ariaLabel = '' }, top] = [drawingOf(options), options, MARGIN + KEY_LINE];
-  const width = Math.max(drawing.width, labelWidth(ariaLabel)) + 2 * MARGIN;
+  const [drawing, heading, top] = [drawingOf(options), options.ariaLabel ?? '', MARGIN + KEY_LINE];
+  const width = Math.max(drawing.width, labelWidth(heading)) + 2 * MARGIN;
   const height = top + drawing.height + MARGIN;
   const content = html`<rect width="${width}" height="${height}" fill="#fff"/><g color="#000" fill="currentColor"><text
-x="${MARGIN}" y="${MARGIN + FONT_SIZE}" text-anchor="start" font-weight="bold">${ariaLabel}</text><g
+x="${MARGIN}" y="${MARGIN + FONT_SIZE}" text-anchor="start" font-weight="bold">${heading}</text><g
 transform="translate(${MARGIN},${top})">${drawing.content}</g></g>`;
   return fileOf({ width, height, content }, options);
 }

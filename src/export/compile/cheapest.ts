@@ -53,7 +53,7 @@ export async function cheapestPassing(
 }
 
 async function curveFor(task: Task): Promise<Passed | undefined> {
-  const pieces = piecesFor(task, check);
+  const pieces = piecesFor(task, (own, form) => check(own, form));
   const tables = tablesFor({ ...task, directions: [directionOf(task)] }, priceOf(pieces?.form));
   return (await cheapestPassing(task, tables)) ?? pieces;
 }
