@@ -47,7 +47,7 @@ const STUDIES = {
     without: {
       transforms: { options: { transform: 'none' } },
       'kernel units and polynomials': { options: { activation: 'tanh' } },
-      'the handicap of few rows': { judge: { doubt: 0 } },
+      'the penalty for few rows': { judge: { smallSamplePenalty: 0 } },
     },
   },
   'Set-points and factorials': {

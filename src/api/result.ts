@@ -1,12 +1,12 @@
 import { argMax } from '../core/arrays.ts';
 import { isEarly, type StopCode } from '../core/stop.ts';
 import { counted } from '../core/words.ts';
-import { describeCells } from '../data/absurd.ts';
 import { decoderOf } from '../data/decode.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
 import { describeTransforms, type Encoding, hasLabels, targetNames, taskOf, viewOf } from '../data/encoding.ts';
 import { describeNumbers } from '../data/learn-encoding.ts';
 import { type Errors, measureErrors } from '../data/measures.ts';
+import { describeCells } from '../data/outliers.ts';
 import type { Prepared } from '../data/prepare.ts';
 import { describeSplit } from '../data/split/find.ts';
 import { predictColumns } from '../engine/predict/columns.ts';

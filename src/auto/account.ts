@@ -1,22 +1,20 @@
-/** What the contests' held-out rows say of the model: its errors, its intervals, and why the fit ended. */
+/** What the comparisons' held-out rows say of the model: its errors, its intervals, and why the fit ended. */
 
-import { argMax, indices, largest, sum } from '../core/arrays.ts';
+import { argMax, columnOf, indices, largest, sum } from '../core/arrays.ts';
 import { evenSample } from '../core/scattered.ts';
 import type { Stop } from '../core/stop.ts';
 import { counted, listed } from '../core/words.ts';
-import { FEWEST_TO_COMPARE } from '../data/absurd.ts';
-import { type Dataset, rowShares, subset, withTarget } from '../data/dataset.ts';
+import { type Dataset, rowShares, subset } from '../data/dataset.ts';
 import { softmax } from '../data/decode.ts';
 import { meanRow } from '../data/distinct.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
 import { neighbourTree } from '../data/neighbours.ts';
 import { describeSplit } from '../data/split/find.ts';
-import { FEWEST_PIECES } from '../data/split/structure.ts';
 import { ColumnRunner } from '../engine/predict/columns.ts';
 import { addScaled, norm, product } from '../linalg/vector.ts';
 import { lower } from '../model/lower.ts';
 import type { HeldOut } from '../training/trainer.ts';
-import { type Contest, outputsOnFold } from './contest.ts';
+import { type Comparison, outputsOnFold } from './comparison.ts';
 import { type Held, heldIn, piecesIn } from './depths.ts';
 import { disagreementOf } from './disagreement.ts';
 import { distilled } from './distil/smaller.ts';
@@ -27,7 +25,7 @@ import type { Outcome } from './outcome.ts';
 import { policy } from './policy.ts';
 import { hasPattern, looksLikeNoise } from './residuals.ts';
 import type { Study } from './study.ts';
-import { MOST_APART, membersOf, mixedOutputs } from './targets.ts';
+import { membersOf, mixedOutputs } from './targets.ts';
 
 const entriesOf = ({ rows, outputs }: HeldOut, kept: Int32Array, width: number): HeldOut => ({
   rows: kept.map((entry) => rows[entry]),
@@ -42,10 +40,10 @@ function resized({ rows, outputs }: HeldOut, { y, outputs: width }: Dataset, fac
   return { rows, outputs: outputs.map((output, at) => truth(at) + factors[at % width] * (output - truth(at))) };
 }
 
-async function geometriesOf(contests: readonly Contest[], held: Held): Promise<Geometry[]> {
-  const { outputs } = contests[0].study.data;
-  const targets = contests[0].study.mix?.length ?? outputs;
-  const shaping = contests.length === targets ? contests : contests.slice(0, 1);
+async function geometriesOf(comparisons: readonly Comparison[], held: Held): Promise<Geometry[]> {
+  const { outputs } = comparisons[0].study.data;
+  const targets = comparisons[0].study.mix?.length ?? outputs;
+  const shaping = comparisons.length === targets ? comparisons : comparisons.slice(0, 1);
   const geometries: Geometry[] = [];
   for (const { study, proposal } of shaping)
     if (proposal.kernel && !study.classifies)
@@ -56,15 +54,17 @@ async function geometriesOf(contests: readonly Contest[], held: Held): Promise<G
 /** The rows' errors on the latest of them, where a date is among the inputs and they were not held out by it. */
 async function onLatestRows(
   { encoding, splitter }: Study,
-  contests: readonly Contest[],
+  comparisons: readonly Comparison[],
   { inputs }: Examples,
 ): Promise<HeldOut | undefined> {
   const date = encoding.inputs.findIndex((input) => input.kind === 'number' && input.date);
   const fold = date >= 0 && !splitter.layout.time ? splitter.latest(inputs[date], 1 / policy.split.folds) : undefined;
-  if (!fold || fold.held.length === 0 || fold.rest.length < FEWEST_PIECES) return undefined;
+  if (!fold || fold.held.length === 0 || fold.rest.length < policy.layout.fewestPieces) return undefined;
   const outputs: Float64Array[] = [];
-  for (const own of contests) outputs.push(...[await outputsOnFold(own, fold)].filter((it) => it !== undefined));
-  return outputs.length === contests.length ? { rows: fold.held, outputs: mixedOutputs(contests, outputs) } : undefined;
+  for (const own of comparisons) outputs.push(...[await outputsOnFold(own, fold)].filter((it) => it !== undefined));
+  return outputs.length === comparisons.length
+    ? { rows: fold.held, outputs: mixedOutputs(comparisons, outputs) }
+    : undefined;
 }
 
 function stopOf(study: Study, data: Dataset, residuals: Float64Array, expectations: readonly Expectation[]): Stop {
@@ -79,15 +79,15 @@ function stopOf(study: Study, data: Dataset, residuals: Float64Array, expectatio
   if (worst < 1e-7 && isPlain)
     return { code: 'converged', message: "the errors are below a ten-millionth of the target's spread." };
   const isNoise =
-    expectations.every(({ noiseShare }) => noiseShare > 0.5) &&
-    expected < 1.5 * training &&
-    data.rows >= 2 * FEWEST_TO_COMPARE;
-  const near = subset(data, indices(Math.min(data.rows, policy.split.sampleRows)));
+    expectations.every(({ noiseShare }) => noiseShare > policy.noise.floorShare) &&
+    expected < policy.noise.floorRatio * training &&
+    data.rows >= 2 * policy.outliers.fewestRows;
+  const near = subset(data, indices(Math.min(data.rows, policy.sample.quadratic)));
   if (isNoise && looksLikeNoise(residuals.subarray(0, near.y.length), data.outputs, neighbourTree(near)))
     return { code: 'noise-floor', message: 'what is left looks like noise: neighbouring rows share none of it.' };
   // Effort lowers only the error that the rows themselves show, and only where that is not noise.
   const advice =
-    expected > policy.absurd * training
+    expected > policy.account.overfitRatio * training
       ? ' The rows are fitted far more closely than new ones, so more rows would help most.'
       : hasPattern(data, residuals)
         ? ' More --effort may fit closer.'
@@ -95,40 +95,42 @@ function stopOf(study: Study, data: Dataset, residuals: Float64Array, expectatio
   return { code: 'budget', message: `no other candidate did better within the budget.${advice}` };
 }
 
-function notesOn({ splitter, folds }: Study, contests: readonly Contest[]): string[] {
-  const names = [...new Set(contests.flatMap(({ names }) => names))];
+function notesOn({ splitter, folds }: Study, comparisons: readonly Comparison[]): string[] {
+  const names = [...new Set(comparisons.flatMap(({ names }) => names))];
   const unchecked = splitter.layout.unchecked.flatMap((factor) => factor.names);
-  const { mix } = contests[0].study;
-  const replaced = sum(contests.map(({ teacherSize = 0 }) => teacherSize));
+  const { mix } = comparisons[0].study;
+  const replaced = sum(comparisons.map(({ teacherSize = 0 }) => teacherSize));
   return [
-    ...(mix && mix.length > MOST_APART
-      ? [`The ${mix.length} targets are fitted through ${counted(contests.length, 'principal component')}.`]
+    ...(mix && mix.length > policy.targets.mostApart
+      ? [`The ${mix.length} targets are fitted through ${counted(comparisons.length, 'principal component')}.`]
       : []),
-    ...(folds.length > 0 && contests[0].proposal.candidates.length > 1
+    ...(folds.length > 0 && comparisons[0].proposal.candidates.length > 1
       ? [`Chosen by their errors on held-out rows: ${names.join('; ')}.`]
       : []),
     ...(replaced > 0
       ? [`A few kernel units were then fitted to the outputs of ${counted(replaced, 'weight')}, and took their place.`]
       : []),
     ...(folds.length === 0
-      ? [`There is no held-out error: that takes ${FEWEST_PIECES + 1} different settings. Check the model on new data.`]
+      ? [
+          `There is no held-out error: that takes ${policy.layout.fewestPieces + 1} different settings. Check the model on new data.`,
+        ]
       : []),
     ...(unchecked.length > 0
       ? [
-          `The table cannot show the error between the levels of ${listed(unchecked)}, since there are fewer than ${FEWEST_PIECES}. The smoothest model that fits was taken, and the error and intervals there are a guess. Add a level to check them.`,
+          `The table cannot show the error between the levels of ${listed(unchecked)}, since there are fewer than ${policy.layout.fewestPieces}. The smoothest model that fits was taken, and the error and intervals there are a guess. Add a level to check them.`,
         ]
       : []),
   ];
 }
 
-export async function account(study: Study, judged: readonly Contest[], examples: Examples): Promise<Outcome> {
+export async function account(study: Study, judged: readonly Comparison[], examples: Examples): Promise<Outcome> {
   const { data, encoding, splitter, run, classifies } = study;
-  const depth = Math.min(...judged.map(({ ruling }) => ruling?.depth ?? 0));
+  const depth = Math.min(...judged.map(({ selection }) => selection?.depth ?? 0));
   const held = heldIn(study.folds.slice(0, depth));
   const geometries = run.interruption ? [] : await geometriesOf(judged, held);
-  const contests = distilled(judged, examples, geometries);
-  const members = membersOf(contests);
-  const common = { encoding, members, notes: notesOn(study, contests) };
+  const comparisons = distilled(judged, examples, geometries);
+  const members = membersOf(comparisons);
+  const common = { encoding, members, notes: notesOn(study, comparisons) };
   if (depth === 0) {
     const uncertainty = geometries.length > 0 ? priorUncertainty(study, geometries) : undefined;
     return {
@@ -139,15 +141,15 @@ export async function account(study: Study, judged: readonly Contest[], examples
   }
 
   const width = data.outputs;
-  const mixed = (outputs: (contest: Contest) => Float64Array): HeldOut => ({
+  const mixed = (outputs: (comparison: Comparison) => Float64Array): HeldOut => ({
     rows: held.rows,
-    outputs: mixedOutputs(contests, contests.map(outputs)).slice(0, held.rows.length * width),
+    outputs: mixedOutputs(comparisons, comparisons.map(outputs)).slice(0, held.rows.length * width),
   });
-  const all = mixed(({ ruling }) => ruling?.outputs ?? new Float64Array());
+  const all = mixed(({ selection }) => selection?.outputs ?? new Float64Array());
   const rows = subset(data, held.rows);
   const residuals = addScaled(classifies ? softmax(all.outputs, width) : all.outputs, -1, rows.y);
-  const errorsOf = (j: number) => withTarget({ ...rows, y: residuals }, j).y;
-  const checked = evenSample(data.rows, policy.newton.sampleRows);
+  const errorsOf = (j: number) => columnOf(residuals, width, j);
+  const checked = evenSample(data.rows, policy.sample.linear);
   const own = subset(data, checked);
   const misses = addScaled(
     new ColumnRunner(lower({ encoding, members })).outputs(rowsOfExamples(examples, checked).inputs, own.rows),
@@ -156,7 +158,7 @@ export async function account(study: Study, judged: readonly Contest[], examples
   );
   const trainingSquares = classifies ? new Float64Array(width) : meanRow(product(misses, misses), width, own.weights);
   const geometry = splitter.layout.time || run.interruption ? undefined : geometries[0];
-  const disagreements = geometry && disagreementOf(study, contests, examples, depth, geometry.fillsBox);
+  const disagreements = geometry && disagreementOf(study, comparisons, examples, depth, geometry.fillsBox);
   const expectations = Array.from(indices(width), (j) =>
     expectationOf(
       study,
@@ -187,13 +189,13 @@ export async function account(study: Study, judged: readonly Contest[], examples
           expectations.map((it) => Math.sqrt(size(it) / it.measured[factor]) || 1),
         );
   }
-  const hasLinear = contests.every(({ trials, proposal }) => trials.fitsOf(proposal.linear).length >= depth);
+  const hasLinear = comparisons.every(({ trials, proposal }) => trials.fitsOf(proposal.linear).length >= depth);
   return {
     ...common,
     split: describeSplit(splitter),
     heldOut: expected(worst, ({ fresh }) => fresh),
     known: known > 0 ? expected(known, (own) => own.known) : undefined,
-    latest: await onLatestRows(study, contests, examples),
+    latest: await onLatestRows(study, comparisons, examples),
     linear: hasLinear
       ? entriesOf(
           mixed(({ trials, proposal }) => trials.outputsOf(proposal.linear, depth)),

@@ -70,7 +70,7 @@ export const auto: Trainer = async (prepared, recipe, context) => {
   };
   run.planned = run.effort * workFor(sizeOfSample(sample));
   // Less work than this is done before a second thread would be of use.
-  context.pool.isBrief = run.planned < policy.budget.table / 20;
+  context.pool.isBrief = run.planned < policy.budget.brief;
   if (!context.pool.isBrief) context.pool.warmUp();
 
   const fitted = await goal.fit(run, sample, (own) =>

@@ -32,11 +32,8 @@ export function piecesIn({ data, splitter, folds, encoding }: StudyPlan, depth: 
     ({ of }, factor) => new Set(held.rows.filter((_, at) => held.factors[at] === factor).map((row) => of[row])).size,
   );
   const commonest = encoding.output.task === 'classify' ? largest(meanRow(subset(data, held.rows).y, data.outputs)) : 0;
-  return Math.min(...counts, ROWS_PER_PIECE * (1 - commonest) * held.rows.length);
+  return Math.min(...counts, policy.split.rowsPerPiece * (1 - commonest) * held.rows.length);
 }
-
-/** The mean error of a piece tells as much as those of this many single rows. */
-const ROWS_PER_PIECE = 4;
 
 export interface Depths {
   /** For each number of folds, the single rows that they are worth. */
@@ -51,10 +48,10 @@ export function depthsOf(plan: StudyPlan): Depths {
   const evidence = folds.map((_, at) =>
     Math.min(
       heldIn(folds.slice(0, at + 1)).rows.length,
-      piecesIn(plan, at + 1) * (splitter.factors.length > 1 ? ROWS_PER_PIECE : 1),
+      piecesIn(plan, at + 1) * (splitter.factors.length > 1 ? policy.split.rowsPerPiece : 1),
     ),
   );
   const reaching = (amount: number) =>
     Math.max(1, Math.min(folds.length, 1 + evidence.filter((own) => own < amount).length));
-  return { evidence, wanted: reaching(policy.split.enoughRows), needed: reaching(policy.split.enoughRows / 4) };
+  return { evidence, wanted: reaching(policy.split.enoughRows), needed: reaching(policy.split.neededRows) };
 }

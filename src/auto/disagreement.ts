@@ -9,19 +9,17 @@ import { type Examples, rowsOfExamples } from '../data/encode.ts';
 import type { RawColumns } from '../data/match.ts';
 import { predictColumns } from '../engine/predict/columns.ts';
 import type { Member } from '../network/network.ts';
-import type { Contest } from './contest.ts';
+import type { Comparison } from './comparison.ts';
 import { policy } from './policy.ts';
 import { probesOf } from './probes.ts';
 import type { Study } from './study.ts';
 import { membersOf } from './targets.ts';
 
-const PROBES = 1500;
-
-const membersOnFold = (contests: readonly Contest[], fold: number): Member[] =>
+const membersOnFold = (comparisons: readonly Comparison[], fold: number): Member[] =>
   membersOf(
-    contests.map(({ study, ruling, trials }) => ({
+    comparisons.map(({ study, selection, trials }) => ({
       study,
-      members: (ruling?.chosen ?? []).map(
+      members: (selection?.chosen ?? []).map(
         ({ candidate, share }) => [trials.fitsOf(candidate)[fold].member, share] as const,
       ),
     })),
@@ -30,7 +28,7 @@ const membersOnFold = (contests: readonly Contest[], fold: number): Member[] =>
 /** For each target, the mean square by which those fits differ at points of use, over that at their held-out rows. */
 export function disagreementOf(
   study: Study,
-  contests: readonly Contest[],
+  comparisons: readonly Comparison[],
   examples: Examples,
   depth: number,
   fillsBox: boolean,
@@ -44,11 +42,13 @@ export function disagreementOf(
   const squares = (own: Float64Array, final: Float64Array) =>
     own.map((value, at) => ((value - final[at]) / (run.recipe.relative ? final[at] : 1)) ** 2 || 0);
   // Many rows leave no large hole, and make each probe expensive.
-  const count = run.sampled(PROBES * Math.min(1, Math.max(1 / 4, policy.split.enoughRows / data.rows)));
-  const [final, probes] = [predictorOf(membersOf(contests)), probesOf(study, examples, { count, inBox: fillsBox })];
+  const count = run.sampled(
+    policy.sample.disagreementProbes * Math.min(1, Math.max(1 / 4, policy.budget.shortRows / data.rows)),
+  );
+  const [final, probes] = [predictorOf(membersOf(comparisons)), probesOf(study, examples, { count, inBox: fillsBox })];
   const atProbes = final(probes);
   const each = folds.slice(0, depth).map(({ held }, fold) => {
-    const [own, { inputs }] = [predictorOf(membersOnFold(contests, fold)), rowsOfExamples(examples, held)];
+    const [own, { inputs }] = [predictorOf(membersOnFold(comparisons, fold)), rowsOfExamples(examples, held)];
     return [squares(own(probes), atProbes), squares(own(inputs), final(inputs))];
   });
   const [used, seen] = [0, 1].map((at) => meanRow(joined(each.map((own) => own[at])), width));

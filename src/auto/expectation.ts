@@ -59,7 +59,7 @@ export function expectationOf(
   const noise = Math.max(training, Math.min(noiseShare * (measured[known] || least), least) || 0);
   const excess = measured.map((own, factor) => (reach[factor] > 0 ? Math.max(0, own - noise) : 0));
   const shrunk = excess.map(
-    (own, factor) => own * Math.min(policy.judge.outclassed ** 2, (geometry?.use[factor] ?? 1) / reach[factor]) || 0,
+    (own, factor) => own * Math.min(policy.account.mostForDistance, (geometry?.use[factor] ?? 1) / reach[factor]) || 0,
   );
   const wholes = known > 0 ? indices(known) : [known];
   const over = (values: readonly number[], kinds: (kind: Factor['kind']) => boolean) =>
@@ -78,7 +78,7 @@ export function expectationOf(
     return Math.abs(error) / Math.sqrt(Math.min(noise, measured[factor]) + excess[factor] * own) || 0;
   });
   return {
-    fresh: flat + growing * Math.min(policy.absurd, Math.max(1, disagreement)) + guess,
+    fresh: flat + growing * Math.min(policy.account.mostForDisagreement, Math.max(1, disagreement)) + guess,
     known: noise + shrunk[known],
     measured,
     flat,

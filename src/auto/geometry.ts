@@ -40,15 +40,14 @@ export interface Geometry {
   readonly fillsBox: boolean;
 }
 
-const PROBES = 400;
 const meanOf = (values: ArrayLike<number>) => sum(values) / values.length || 0;
 
 export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, held: Held): Geometry {
   const { data, spans, splitter, folds, goal, run } = study;
-  const count = run.sampled(PROBES);
+  const count = run.sampled(policy.sample.distanceProbes);
   const { readings, unchecked, time, ends } = splitter.layout;
   const all = study.training();
-  const chosen = evenSample(all.rows, run.sampled(policy.split.sampleRows));
+  const chosen = evenSample(all.rows, run.sampled(policy.sample.quadratic));
   const rows = subset(all, chosen);
   const whole = kernelProblem(profile, all, spans, rawNoiseOf(all, goal.rawness));
   const problem = rowsOfProblem(whole, chosen);
@@ -90,7 +89,7 @@ export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, h
   // Related inputs fill little of their box, and new rows will then lie about as far off as the table's own do.
   const fillsBox =
     !!ends?.length ||
-    [apart, amid, ...runs].some((own) => own && quantile(box, 0.5) < policy.judge.outclassed * quantile(own, 0.5));
+    [apart, amid, ...runs].some((own) => own && quantile(box, 0.5) < policy.account.boxRatio * quantile(own, 0.5));
   const single = splitter.factors.length === 1 && unchecked.length === 0 && fillsBox ? box : apart;
   const levelsHeld = sum(splitter.factors.map(({ kind }, factor) => (kind === 'levels' ? heldMean(factor) : 0)));
   const uses = splitter.factors.map(({ kind }, factor) => runs[factor] ?? (kind === 'levels' ? amid : single));
@@ -100,7 +99,7 @@ export function geometryOf(study: Study, profile: ProfileName, tuning: Tuning, h
   });
   const open = unchecked.length > 0 ? between([...levels, ...unchecked]) : undefined;
   const raw = (values?: Float64Array) => meanOf(values?.map((own) => own ** (1 / policy.account.tempering)) ?? []);
-  const usual = Math.max(...[...uses, open].map((own) => (own ? quantile(own, 0.9) : 0)));
+  const usual = Math.max(...[...uses, open].map((own) => (own ? quantile(own, policy.account.usualQuantile) : 0)));
   // The variance was measured from a sample of the rows, and falls in step with their number.
   const [noise, latent] = [quantile(support.noise, 0.5), (raw(apart) * chosen.length) / all.rows];
   return {

@@ -1,10 +1,10 @@
 /** The intervals of a default fit: the kernel's distances, scaled to cover the held-out errors. */
 
-import { indices, joined, pick, sum } from '../core/arrays.ts';
+import { columnOf, indices, joined, pick, sum } from '../core/arrays.ts';
 import type { KernelUncertainty } from '../model/uncertainty.ts';
 import { packWeights } from '../model/weights.ts';
 import type { HeldOut } from '../training/trainer.ts';
-import { conformalQuantiles, short } from '../uncertainty/calibrate.ts';
+import { conformalQuantiles, inBands, short } from '../uncertainty/calibrate.ts';
 import type { Expectation } from './expectation.ts';
 import type { Geometry } from './geometry.ts';
 import { policy } from './policy.ts';
@@ -12,19 +12,12 @@ import type { Study } from './study.ts';
 
 /** The quantiles of Student's t with five degrees of freedom at `LEVELS`, at a variance of 1. Errors have such tails. */
 const USUAL_QUANTILES = [0.261, 0.563, 0.855, 1.143, 1.561, 1.991, 2.606, 3.123];
-/** So many held-out errors count as much as those. */
-const PRIOR_ROWS = 40;
-const BANDS = { most: 5, rows: 50 };
 
 /** The error at a few outputs, over its typical size. */
 function noiseProfile(outputs: Float64Array, scores: Float64Array) {
-  const order = indices(outputs.length).sort((a, b) => outputs[a] - outputs[b]);
-  const count = Math.max(1, Math.min(BANDS.most, Math.floor(order.length / BANDS.rows)));
-  const bands = Array.from(indices(count), (band) =>
-    order.subarray((band * order.length) / count, ((band + 1) * order.length) / count),
-  );
-  const meanSize = (entries: Int32Array) => sum(pick(scores, entries)) / entries.length;
-  return bands.map((band) => ({
+  const order = Array.from(indices(outputs.length)).sort((a, b) => outputs[a] - outputs[b]);
+  const meanSize = (entries: readonly number[]) => sum(pick(scores, entries)) / entries.length;
+  return inBands(order).map((band) => ({
     band,
     output: outputs[band[band.length >> 1]],
     size: meanSize(band) / meanSize(order) || 1,
@@ -32,9 +25,9 @@ function noiseProfile(outputs: Float64Array, scores: Float64Array) {
 }
 
 /** A kernel's variance takes its settings as known. Where few rows have tuned many, intervals widen by this factor. */
-function tuningDoubt({ support: { centres, noise } }: Geometry): number {
+function tuningInflation({ support: { centres, noise } }: Geometry): number {
   const settingsPerRow = (2 * centres.length + 1) / noise.length;
-  return Math.min(policy.judge.outclassed, 1 + (policy.account.doubt * settingsPerRow) ** 2);
+  return Math.min(policy.account.mostForTuning, 1 + (policy.account.tuningWidening * settingsPerRow) ** 2);
 }
 
 function packed(
@@ -70,21 +63,18 @@ export function calibratedUncertainty(
   const width = expectations.length;
   const targets = expectations.map(({ flat, gain, scores }, j) => {
     const shape = j < geometries.length ? j : 0;
-    const bands = noiseProfile(
-      held.outputs.filter((_, at) => at % width === j),
-      scores,
-    );
+    const bands = noiseProfile(columnOf(held.outputs, width, j), scores);
     const even = scores.slice();
     for (const { band, size } of bands) for (const entry of band) even[entry] /= size;
     const measured = conformalQuantiles(Array.from(even, (size) => ({ size, weight: 1 })));
-    const trust = scores.length / (scores.length + PRIOR_ROWS);
+    const trust = scores.length / (scores.length + policy.account.priorRows);
     // The size itself is an estimate, whose error widens every interval.
-    const doubt = 1 + policy.account.doubt / Math.max(1, pieces);
-    const quantiles = measured.map((own, at) => short(doubt * (trust * own + (1 - trust) * USUAL_QUANTILES[at])));
+    const widening = 1 + policy.account.smallSampleWidening / Math.max(1, pieces);
+    const quantiles = measured.map((own, at) => short(widening * (trust * own + (1 - trust) * USUAL_QUANTILES[at])));
     return {
       shape,
       flat: short(flat),
-      gain: short(gain * tuningDoubt(geometries[shape]) ** 2),
+      gain: short(gain * tuningInflation(geometries[shape]) ** 2),
       usual: short(geometries[shape].usual),
       bands: bands.map(({ output, size }) => ({ output: short(output), size: short(size) })),
       quantiles,
@@ -98,7 +88,7 @@ export function priorUncertainty({ data }: Study, geometries: readonly Geometry[
   const targets = Array.from(indices(data.outputs), (j) => {
     const shape = j < geometries.length ? j : 0;
     const { noise, variance, usual } = geometries[shape];
-    const quantiles = USUAL_QUANTILES.map((own) => short(own * (1 + policy.account.doubt / data.rows)));
+    const quantiles = USUAL_QUANTILES.map((own) => short(own * (1 + policy.account.smallSampleWidening / data.rows)));
     return {
       shape,
       flat: short(noise),

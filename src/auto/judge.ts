@@ -1,19 +1,19 @@
 /** Picks or blends candidates. It sees only their errors on held-out rows, and their sizes. */
-import { argMax, indices, sum } from '../core/arrays.ts';
+import { argMax, argMin, indices, sum } from '../core/arrays.ts';
 import { diagonalOf, type Matrix, timesVector, zeros } from '../linalg/matrix.ts';
 import { addScaled, dot, norm, scaled } from '../linalg/vector.ts';
 import { policy } from './policy.ts';
 
-export interface Entrant {
+export interface CandidateErrors {
   /** For each held-out value. Their squares add up to the loss. */
   readonly errors: Float64Array;
   readonly size: number;
   /** What its errors count for: above 1 where it must win clearly. */
-  readonly handicap: number;
+  readonly penalty: number;
 }
 
-export interface Hearing {
-  readonly entrants: readonly Entrant[];
+export interface JudgeInput {
+  readonly candidates: readonly CandidateErrors[];
   /** For each held-out value, a number that values of one piece share. Their errors are not independent. */
   readonly pieces: Int32Array;
   /** Whether several may be blended. If not, the one whose errors to this power are least is picked. */
@@ -21,14 +21,14 @@ export interface Hearing {
   readonly power: number;
 }
 
-export interface Verdict {
-  /** Each entrant's share in the model. */
+export interface Judgement {
+  /** Each candidate's share in the model. */
   readonly shares: Float64Array;
   /** For each held-out value, the shares that were chosen without its piece. These give an error that no choice flatters. */
   readonly sharesWithout: (value: number) => Float64Array;
-  /** Each entrant's error over the least. */
-  readonly standings: Float64Array;
-  /** Whether more rows could yet show each entrant to be clearly better than the leader. */
+  /** Each candidate's error over the least. */
+  readonly errorRatios: Float64Array;
+  /** Whether more rows could yet show each candidate to be clearly better than the leader. */
   readonly contends: readonly boolean[];
 }
 
@@ -36,11 +36,11 @@ const BLOCKS = 20;
 /** Losses below this are rounding. */
 const EXACT = 1e-24;
 
-/** The shares, of the `allowed` entrants, with the least loss: each step moves weight between the best pair. */
+/** The shares, of the `allowed` candidates, with the least loss: each step moves weight between the best pair. */
 function bestShares(products: Matrix, allowed: readonly number[]): Float64Array {
   const { rows: count, data } = products;
   const shares = new Float64Array(count);
-  shares[allowed[argMax(allowed.map((own) => -data[own * (count + 1)]))]] = 1;
+  shares[allowed[argMin(allowed.map((own) => data[own * (count + 1)]))]] = 1;
   for (let step = 0; step < 10 * allowed.length; step++) {
     const slopes = timesVector(products, shares);
     const gainOf = (from: number, to: number) => {
@@ -61,15 +61,15 @@ function bestShares(products: Matrix, allowed: readonly number[]): Float64Array 
   return kept.length < allowed.filter((own) => shares[own] > 0).length ? bestShares(products, kept) : shares;
 }
 
-/** For each block of pieces, the sums of products of the entrants' errors. */
-function productsByBlock({ entrants, pieces, blends, power }: Hearing): Matrix[] {
-  const count = entrants.length;
+/** For each block of pieces, the sums of products of the candidates' errors. */
+function productsByBlock({ candidates, pieces, blends, power }: JudgeInput): Matrix[] {
+  const count = candidates.length;
   const blocks = Array.from({ length: BLOCKS }, () => zeros(count, count));
   for (let value = 0; value < pieces.length; value++) {
     const { data } = blocks[pieces[value] % BLOCKS];
     for (let a = 0; a < count; a++) {
-      const own = entrants[a].errors[value];
-      if (blends) for (let b = 0; b < count; b++) data[a * count + b] += own * entrants[b].errors[value];
+      const own = candidates[a].errors[value];
+      if (blends) for (let b = 0; b < count; b++) data[a * count + b] += own * candidates[b].errors[value];
       else data[a * (count + 1)] += Math.abs(own) ** power;
     }
   }
@@ -78,7 +78,7 @@ function productsByBlock({ entrants, pieces, blends, power }: Hearing): Matrix[]
 
 const lossOf = (products: Matrix, shares: Float64Array) => dot(timesVector(products, shares), shares);
 
-const alone = (count: number, entrant: number) => new Float64Array(count).fill(1, entrant, entrant + 1);
+const alone = (count: number, candidate: number) => new Float64Array(count).fill(1, candidate, candidate + 1);
 
 const totalOf = (blocks: readonly Matrix[]): Matrix => ({
   ...blocks[0],
@@ -91,28 +91,28 @@ function pairedTest(blocks: readonly Matrix[], shares: Float64Array, others: Flo
   return { gap: sum(gaps) - EXACT, error: norm(gaps.map((own) => own - sum(gaps) / gaps.length)) };
 }
 
-function decide({ entrants, blends, power }: Hearing, blocks: readonly Matrix[]): Float64Array {
-  const [count, total] = [entrants.length, totalOf(blocks)];
-  const handicaps = entrants.map(({ handicap }) => handicap ** (blends ? 1 : power / 2));
-  const doubted = {
+function decide({ candidates, blends, power }: JudgeInput, blocks: readonly Matrix[]): Float64Array {
+  const [count, total] = [candidates.length, totalOf(blocks)];
+  const penalties = candidates.map(({ penalty }) => penalty ** (blends ? 1 : power / 2));
+  const penalised = {
     ...total,
-    data: total.data.map((entry, at) => (entry + EXACT) * handicaps[at % count] * handicaps[Math.floor(at / count)]),
+    data: total.data.map((entry, at) => (entry + EXACT) * penalties[at % count] * penalties[Math.floor(at / count)]),
   };
   const all = Array.from(indices(count));
-  const best = blends ? bestShares(doubted, all) : alone(count, argMax(scaled(diagonalOf(doubted), -1)));
+  const best = blends ? bestShares(penalised, all) : alone(count, argMin(diagonalOf(penalised)));
 
   function ties(shares: Float64Array): boolean {
     const { gap, error } = pairedTest(blocks, shares, best);
     return gap <= Math.min(policy.judge.tie * lossOf(total, best), error);
   }
-  const sizeOf = (shares: Float64Array) => sum(all.map((own) => (shares[own] > 0 ? entrants[own].size : 0)));
+  const sizeOf = (shares: Float64Array) => sum(all.map((own) => (shares[own] > 0 ? candidates[own].size : 0)));
   const chosen = all.filter((own) => best[own] > 0);
-  const largest = chosen[argMax(chosen.map((own) => entrants[own].size))];
+  const largest = chosen[argMax(chosen.map((own) => candidates[own].size))];
   const lighter =
     chosen.length > 2
       ? [
           bestShares(
-            doubted,
+            penalised,
             chosen.filter((own) => own !== largest),
           ),
         ]
@@ -121,26 +121,26 @@ function decide({ entrants, blends, power }: Hearing, blocks: readonly Matrix[])
   return smaller.sort((a, b) => sizeOf(a) - sizeOf(b)).find(ties) ?? best;
 }
 
-export function judge(hearing: Hearing): Verdict {
-  const blocks = productsByBlock(hearing);
+export function judge(input: JudgeInput): Judgement {
+  const blocks = productsByBlock(input);
   const { folds } = policy.split;
   const without = Array.from(indices(folds), (part) =>
     decide(
-      hearing,
+      input,
       blocks.filter((_, block) => block % folds !== part),
     ),
   );
-  const errors = Float64Array.from(hearing.entrants, ({ errors }) => norm(errors) + Math.sqrt(EXACT));
-  const [total, leader] = [totalOf(blocks), alone(errors.length, argMax(scaled(errors, -1)))];
-  function contends(_: Entrant, entrant: number): boolean {
-    const own = alone(errors.length, entrant);
+  const errors = Float64Array.from(input.candidates, ({ errors }) => norm(errors) + Math.sqrt(EXACT));
+  const [total, leader] = [totalOf(blocks), alone(errors.length, argMin(errors))];
+  function contends(_: CandidateErrors, candidate: number): boolean {
+    const own = alone(errors.length, candidate);
     const { gap, error } = pairedTest(blocks, own, leader);
-    return own[argMax(leader)] > 0 || gap + policy.screen.gain * lossOf(total, leader) < 2 * error;
+    return own[argMax(leader)] > 0 || gap + policy.judge.clearGain * lossOf(total, leader) < 2 * error;
   }
   return {
-    contends: hearing.entrants.map(contends),
-    shares: decide(hearing, blocks),
-    sharesWithout: (value) => without[(hearing.pieces[value] % BLOCKS) % folds],
-    standings: scaled(errors, 1 / Math.min(...errors)),
+    contends: input.candidates.map(contends),
+    shares: decide(input, blocks),
+    sharesWithout: (value) => without[(input.pieces[value] % BLOCKS) % folds],
+    errorRatios: scaled(errors, 1 / Math.min(...errors)),
   };
 }

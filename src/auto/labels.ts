@@ -1,4 +1,5 @@
 /** A few yes/no targets: each is a classification of its own, whose chosen model is made to give its probability. */
+
 import { indices, sum } from '../core/arrays.ts';
 import { softmax } from '../data/decode.ts';
 import type { Examples } from '../data/encode.ts';
@@ -7,14 +8,14 @@ import { addScaled, scaled } from '../linalg/vector.ts';
 import { type Member, placeLayers } from '../network/network.ts';
 import type { HeldOut } from '../training/trainer.ts';
 import { account } from './account.ts';
-import { contest } from './contest.ts';
+import { compare } from './comparison.ts';
 import type { Outcome } from './outcome.ts';
+import { policy } from './policy.ts';
 import type { Study } from './study.ts';
-import { MOST_APART } from './targets.ts';
 
 /** More labels, or one network for all, are fitted together by least squares. */
 export const isLabelByLabel = ({ encoding, data, hidden }: Study): boolean =>
-  hasLabels(encoding) && data.outputs <= 2 * MOST_APART && hidden === undefined;
+  hasLabels(encoding) && data.outputs <= policy.targets.mostLabelsApart && hidden === undefined;
 
 /** The two logits of the last layer become one sigmoid unit. */
 function givingProbability({ network, weights, mix, plain }: Member): Member {
@@ -61,9 +62,9 @@ export async function labelByLabel(whole: Study, examples: Examples): Promise<Ou
       },
       // A blend is one of logits, which no mean of probabilities can give.
       goal: { ...goal, blends: false },
-      work: whole.work / labels.length ** 0.6,
+      work: whole.work / labels.length ** policy.budget.targetsPower,
     });
-    each.push(await account(study, [await contest(study)], { ...examples, targets: [values] }));
+    each.push(await account(study, [await compare(study)], { ...examples, targets: [values] }));
   }
   const count = sum(each.map(({ members }) => members.length));
   const members = each.flatMap(({ members: own }, at) =>

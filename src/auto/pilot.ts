@@ -1,8 +1,7 @@
-/** A first fit of kernel units to a sample of the rows. It learns the transforms, and shows which rows are absurd. */
+/** A first fit of kernel units to a sample of the rows. It learns the transforms, and shows the gross outliers. */
 
 import { joined } from '../core/arrays.ts';
 import { evenSample } from '../core/scattered.ts';
-import { FEWEST_TO_COMPARE } from '../data/absurd.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
 import type { Encoding, NumberTarget } from '../data/encoding.ts';
@@ -26,13 +25,13 @@ import {
 } from '../training/kernel/problem.ts';
 import { type Tuned, tuneTask, tuningWork, valueAt } from '../training/kernel/tune.ts';
 import { centred } from '../training/kernel/warp.ts';
-import { isFaint, TUNING_STEPS, tuningRowsFor } from './candidates/kernels.ts';
+import { isFaint, tuningRowsFor } from './candidates/kernels.ts';
 import { policy } from './policy.ts';
 import type { Run } from './run.ts';
 import { mergedExamples, rawNoiseOf } from './sample.ts';
 import { spansOf } from './spans.ts';
 import type { Sample } from './study.ts';
-import { componentsOf, MOST_APART } from './targets.ts';
+import { componentsOf } from './targets.ts';
 import { simplified, transformOf, warpable, withTransform } from './transforms.ts';
 
 export interface Pilot {
@@ -77,7 +76,8 @@ export class PilotStudy {
     const { length } = this.spans;
     return (
       length > 0 &&
-      2 * TUNING_STEPS.usual * tuningWork(this.sample.length, length) < Math.max(this.work, policy.budget.table) / 10 &&
+      2 * policy.kernel.tuningSteps.usual * tuningWork(this.sample.length, length) <
+        Math.max(this.work, policy.budget.table) / policy.allocator.cheap &&
       length < 2 * this.sample.length + 8
     );
   }
@@ -85,7 +85,7 @@ export class PilotStudy {
   private async best(
     jobs: readonly { problem: KernelProblem; start: Float64Array }[],
   ): Promise<{ problem: KernelProblem; tuned: Tuned }[]> {
-    const inputs = jobs.map((job) => ({ ...job, steps: this.run.sampled(TUNING_STEPS.most) }));
+    const inputs = jobs.map((job) => ({ ...job, steps: this.run.sampled(policy.kernel.tuningSteps.most) }));
     const all = await this.run.context.pool.map(tuneTask, inputs, ({ work }) =>
       this.run.report('Learning the transforms', work),
     );
@@ -97,7 +97,8 @@ export class PilotStudy {
   private problemOn(rows: Examples) {
     const { encoding } = this.given;
     const whole = encode(encoding, rows, { relative: this.run.recipe.relative });
-    const leading = encoding.output.task === 'regress' ? componentsOf(whole)?.slice(0, 4) : undefined;
+    const leading =
+      encoding.output.task === 'regress' ? componentsOf(whole)?.slice(0, policy.targets.pilotComponents) : undefined;
     const problem = kernelProblem('gaussian', whole, this.spans, rawNoiseOf(whole, 1));
     const varying = problem.targets.filter(({ values }) => values.some((value) => value !== values[0]));
     return {
@@ -108,10 +109,7 @@ export class PilotStudy {
 
   async plain(): Promise<Plain> {
     const { data, problem } = this.problemOn(rowsOfExamples(this.rows, this.sample));
-    const starts = [
-      { logLength: 0, logNoise: -4 },
-      { logLength: -1.5, logNoise: -9 },
-    ];
+    const starts = policy.kernel.starts;
     const [{ tuned }] = await this.best(
       starts.slice(0, this.run.sampled(starts.length)).map((start) => ({ problem, start: settingsAt(problem, start) })),
     );
@@ -134,7 +132,7 @@ export class PilotStudy {
       bendsTargets &&
       output.task === 'regress' &&
       output.targets.length === problem.targets.length &&
-      output.targets.length <= MOST_APART;
+      output.targets.length <= policy.targets.mostApart;
     // The likelihood of a transform is that of a density, which values that are often equal do not have.
     const byTarget = isWhole
       ? output.targets.map((column, j) =>
@@ -143,7 +141,7 @@ export class PilotStudy {
             : warpable(
                 Float64Array.from(this.rows.targets[j]),
                 column,
-                Math.min(this.rows.rows, policy.newton.sampleRows) / 2,
+                Math.min(this.rows.rows, policy.sample.linear) / 2,
               ),
         )
       : [];
@@ -165,7 +163,7 @@ export class PilotStudy {
   async learn(plain: Plain, bendsTargets = true): Promise<Pilot> {
     const { encoding, examples } = this.given;
     const kept = this.unchanged(plain);
-    if (this.run.recipe.transform === 'none' || this.sample.length < FEWEST_TO_COMPARE) return kept;
+    if (this.run.recipe.transform === 'none' || this.sample.length < policy.outliers.fewestRows) return kept;
     const base = this.problemOn(this.rows).problem;
     const { byInput, byTarget } = this.warpables(base, bendsTargets);
     if (![...byInput, ...byTarget].some(Boolean)) return kept;
@@ -178,7 +176,7 @@ export class PilotStudy {
     };
     let problem = rowsOfProblem(whole, this.sample);
     const straight = settingsFrom(problem, kept.tuning);
-    const starts = [straight, settingsAt(problem, { logLength: 1, logNoise: -9, power: 0 })];
+    const starts = [straight, settingsAt(problem, policy.transforms.logStart)];
     let [{ tuned }] = await this.best(starts.map((start) => ({ problem, start })));
     const rough = { ...problem, profile: 'matern' } as const;
     const [{ tuned: rougher }] = await this.best([{ problem: rough, start: tuned.settings }]);
@@ -186,12 +184,12 @@ export class PilotStudy {
     if (roughness > 0) [problem, tuned] = [rough, rougher];
     // Under heavy noise a target's transform only reshapes that noise, and the fit would then miss its mean.
     const { targets } = new Posterior(problem, tuned.settings);
-    const isMostlyNoise = tuned.leftOut.every((misses, j) => norm(misses) > norm(targets[j]) / policy.judge.outclassed);
+    const isMostlyNoise = tuned.leftOut.every((misses, j) => norm(misses) > policy.noise.heavy * norm(targets[j]));
     if (isMostlyNoise && byTarget.some(Boolean) && !this.run.recipe.relative) return this.learn(plain, false);
-    const gain = (this.valueOf(problem, straight) - tuned.value) / problem.targets.length;
+    const gain = (valueAt({ ...problem, profile: 'gaussian' }, straight) - tuned.value) / problem.targets.length;
     // Transforms double the settings that chance can use.
     const isChance = isFaint((plain.tuned.value - gain) / 2, this.sample.length, this.spans.length);
-    if (!(gain > policy.kernel.transformGain * this.sample.length) || isChance) return { ...kept, roughness };
+    if (!(gain > policy.kernel.clearEvidence * this.sample.length) || isChance) return { ...kept, roughness };
     if (this.sample.length < this.rows.rows)
       [{ problem, tuned }] = await this.best([
         { problem: { ...whole, profile: problem.profile }, start: tuned.settings },
@@ -234,9 +232,5 @@ export class PilotStudy {
       profile: problem.profile,
       tuning: tuningOf(problem, settings),
     };
-  }
-
-  private valueOf(problem: KernelProblem, settings: Float64Array): number {
-    return valueAt({ ...problem, profile: 'gaussian' }, settings);
   }
 }

@@ -1,6 +1,6 @@
 /** Points at which a model may be used, as raw columns. */
 
-import { indices } from '../core/arrays.ts';
+import { columnOf, indices } from '../core/arrays.ts';
 import { Random } from '../core/random.ts';
 import { evenSample } from '../core/scattered.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
@@ -20,7 +20,7 @@ export function probesOf(
   examples: Examples,
   { count, inBox, seed = 0 }: ProbePlan,
 ): Float64Array[] {
-  const { rows, inputs: columns } = rowsOfExamples(examples, evenSample(examples.rows, policy.newton.sampleRows));
+  const { rows, inputs: columns } = rowsOfExamples(examples, evenSample(examples.rows, policy.sample.linear));
   const inputs = columns.length;
   const x = new Float64Array(rows * inputs).map((_, at) => columns[at % inputs][Math.floor(at / inputs)]);
   const free = Array.from(indices(inputs)).filter(
@@ -28,7 +28,7 @@ export function probesOf(
   );
   const data = { x, rows, inputs, outputs: 0, y: new Float64Array() };
   const points = (inBox ? pointsInBox : pointsBetween)(data, { count, random: new Random(seed), free });
-  return columns.map((_, input) => new Float64Array(count).map((_, point) => points[point * inputs + input]));
+  return columns.map((_, input) => columnOf(points, inputs, input));
 }
 
 /** Rows of the table, with some of their inputs drawn anew. Unless `inBox`, most keep most of theirs, and a few keep none. */

@@ -5,13 +5,10 @@ import { type Edges, neighbourTree } from '../data/neighbours.ts';
 import { dot, norm } from '../linalg/vector.ts';
 import { policy } from './policy.ts';
 
-/** Of normal noise, the median square is 0.45 of the mean one. */
-const LEAST_MEDIAN_SHARE = 0.01;
-
 /** Noise is spread over the rows, and one row's says nothing of its neighbour's. A misfit fails one or the other. */
 export function looksLikeNoise(residuals: Float64Array, outputs: number, edges: Edges): boolean {
   const squares = residuals.map((residual) => residual * residual);
-  if (quantile(squares, 0.5) < (LEAST_MEDIAN_SHARE * sum(squares)) / squares.length) return false;
+  if (quantile(squares, 0.5) < (policy.noise.leastMedianShare * sum(squares)) / squares.length) return false;
   let [together, apart] = [0, 0];
   for (let at = 0; at < edges.length; at += 2)
     for (let j = 0; j < outputs; j++) {
@@ -19,15 +16,12 @@ export function looksLikeNoise(residuals: Float64Array, outputs: number, edges: 
       together += residuals[a] * residuals[b];
       apart += (squares[a] + squares[b]) / 2;
     }
-  return together <= policy.search.noiseCorrelation * apart;
+  return together <= policy.noise.correlation * apart;
 }
-
-/** In standard errors. Among a dozen tests, chance passes this about one time in sixty. */
-const SIGNIFICANT = 3;
 
 /** Whether rows that are neighbours, in any one input or in all, share more of their errors than chance allows. */
 export function hasPattern(whole: Dataset, errors: Float64Array): boolean {
-  const data = someRows({ ...whole, y: errors }, 2 * policy.split.sampleRows);
+  const data = someRows({ ...whole, y: errors }, 2 * policy.sample.quadratic);
   const { y, outputs } = data;
   const alongEach = Array.from(indices(data.inputs), (input) => withInputs(data, [input]));
   return [...alongEach, data].some((view) => {
@@ -36,6 +30,6 @@ export function hasPattern(whole: Dataset, errors: Float64Array): boolean {
       const [a, b] = [0, 1].map((end) => outputs * edges[2 * edge + end]);
       return dot(y.subarray(a, a + outputs), y.subarray(b, b + outputs));
     });
-    return sum(products) > SIGNIFICANT * norm(products);
+    return sum(products) > policy.noise.significant * norm(products);
   });
 }

@@ -7,8 +7,8 @@ import type { Member } from '../network/network.ts';
 import type { Recipe } from '../options/fit.ts';
 import type { Task } from '../runtime/task.ts';
 import type { Context, TracePoint } from '../training/trainer.ts';
+import { effortOf } from './budget.ts';
 import { type Fit, fitJob, type Job } from './candidates/job.ts';
-import { policy } from './policy.ts';
 import { advanceChain, type ChainInput, type ChainOutput } from './search/chain.ts';
 
 type Step = { readonly job: Job } | { readonly round: ChainInput };
@@ -43,7 +43,7 @@ export class Run {
     readonly recipe: Recipe,
     readonly context: Context,
   ) {
-    this.effort = { ...policy.budget.efforts, normal: 1 }[recipe.effort ?? 'normal'];
+    this.effort = effortOf(recipe);
     this.random = new Random(recipe.seed ?? 0);
   }
 

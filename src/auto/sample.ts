@@ -1,6 +1,6 @@
 /** A table's rows on their way to a study: joined, thinned out, and scaled. */
 
-import { indices, largest } from '../core/arrays.ts';
+import { columnOf, indices, largest } from '../core/arrays.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { meansOf, type Partition, weightsOf } from '../data/distinct.ts';
 import { type Examples, encode, encodeInputs, rowsOfExamples } from '../data/encode.ts';
@@ -9,6 +9,7 @@ import { describeNumbers } from '../data/learn-encoding.ts';
 import type { Range } from '../data/transform.ts';
 import { norm, scaled } from '../linalg/vector.ts';
 import { centred } from '../training/kernel/warp.ts';
+import { policy } from './policy.ts';
 import type { Run } from './run.ts';
 import type { Sample } from './study.ts';
 import { withTransform } from './transforms.ts';
@@ -40,8 +41,8 @@ export function mergedExamples(examples: Examples, parts: Partition): Examples {
   };
 }
 
-/** Comes so near zero, for its size, that a fit could stray across it. */
-const staysPositive = ({ min, max }: Range) => min > 0 && min < max / 4;
+/** Comes so near zero, for its size, that a fit could cross it. */
+const staysPositive = ({ min, max }: Range) => min > 0 && min < max / policy.targets.nearZero;
 
 /** The same columns and transforms, with their ranges and scales taken from these rows. */
 export function rescaled({ inputs, output }: Encoding, examples: Examples): Encoding {
@@ -89,7 +90,7 @@ export function scaledRows(
   if (!errorScales) return data;
   const { outputs } = data;
   const sizes = Array.from(indices(outputs), (j) => {
-    const own = errorScales.filter((_, at) => at % outputs === j);
+    const own = columnOf(errorScales, outputs, j);
     const top = largest(own);
     return top * (norm(scaled(own, 1 / top)) / Math.sqrt(own.length)) || 1;
   });

@@ -16,18 +16,17 @@ import { judge } from './judge.ts';
 import { policy } from './policy.ts';
 import type { Run } from './run.ts';
 
-/** Fewer inputs than units are padded with zeros, since each new shape needs kernels of its own. */
-const UNITS = 32;
-const EPOCHS = { fewest: 15, most: 70 };
 const MOST_ROWS = 20_000;
 
 /** The inputs to try next. Among a few, the cut goes where their use falls most. */
 function mostUsed(inputs: Int32Array, uses: Float64Array): Int32Array {
   const { length } = inputs;
   const ranked = indices(length).sort((i, j) => uses[j] - uses[i]);
-  const cuts = indices(Math.floor(0.8 * length) + 1).subarray(Math.ceil(0.5 * length));
+  const cuts = indices(Math.floor(policy.screen.mostKept * length) + 1).subarray(
+    Math.ceil(policy.screen.leastKept * length),
+  );
   const falls = Array.from(cuts, (cut) => uses[ranked[cut - 1]] / uses[ranked[cut]]);
-  const kept = length > 24 ? length / 3 : (cuts[argMax(falls)] ?? 0);
+  const kept = length > policy.screen.manyInputs ? length / policy.screen.coarseCut : (cuts[argMax(falls)] ?? 0);
   return ranked
     .subarray(0, kept)
     .map((at) => inputs[at])
@@ -35,11 +34,14 @@ function mostUsed(inputs: Int32Array, uses: Float64Array): Int32Array {
 }
 
 function recipeFor({ inputs, outputs }: Dataset, rows: number): JobRecipe {
-  const network = denseNetwork([inputs, UNITS, UNITS, outputs], 'relu');
-  const batch = Math.min(64, Math.ceil(rows / 8));
-  const epochs = Math.min(EPOCHS.most, Math.max(EPOCHS.fewest, (1000 * batch) / rows));
+  const network = denseNetwork([inputs, policy.screen.units, policy.screen.units, outputs], 'relu');
+  const batch = Math.min(policy.screen.batch, Math.ceil(rows / policy.screen.fewestBatches));
+  const epochs = Math.min(
+    policy.screen.epochs.most,
+    Math.max(policy.screen.epochs.fewest, (policy.screen.steps * batch) / rows),
+  );
   const [lasso, work] = [policy.screen.lasso * Math.sqrt(batch / rows), epochs * epochWork(network, rows)];
-  return { solver: 'adam', network, epochs, batch, rate: 4 * policy.ensemble.rate, lasso, work };
+  return { solver: 'adam', network, epochs, batch, rate: policy.screen.rate, lasso, work };
 }
 
 /** For each input, the squared size of the paths from it to the second layer. */
@@ -65,7 +67,7 @@ export async function screenFeatures(
   loss: LossName,
   { held, rest }: Fold,
 ): Promise<Int32Array> {
-  const most = Math.min(MOST_ROWS, Math.max(policy.newton.sampleRows, 4e6 / data.inputs));
+  const most = Math.min(MOST_ROWS, Math.max(policy.sample.linear, 4e6 / data.inputs));
   const [learning, checking] = [rest, held].map((rows, at) =>
     pick(rows, evenSample(rows.length, Math.floor(most / (1 + at)))),
   );
@@ -77,7 +79,7 @@ export async function screenFeatures(
     { inputs: indices(0), errors: errorsOf(outputsOf(constantMember(sample, loss === 'cross-entropy'), heldData)) },
   ];
   for (let inputs = indices(data.inputs); inputs.length > 0; ) {
-    const columns = new Int32Array(Math.max(inputs.length, Math.min(data.inputs, UNITS))).fill(-1);
+    const columns = new Int32Array(Math.max(inputs.length, Math.min(data.inputs, policy.screen.units))).fill(-1);
     columns.set(inputs);
     const own = withInputs(sample, columns);
     const job = { recipe: recipeFor(own, learning.length), data: own, loss, fold };
@@ -85,27 +87,25 @@ export async function screenFeatures(
     if (!a?.outputs || !b?.outputs || run.interruption) return indices(data.inputs);
     const errors = errorsOf(scaled(addScaled(a.outputs, 1, b.outputs), 0.5));
     // Something that matters has gone.
-    if (
-      stages.slice(1).some((stage) => !(norm(errors) ** 2 <= (1 + 1.5 * policy.screen.gain) * norm(stage.errors) ** 2))
-    )
+    if (stages.slice(1).some((stage) => !(norm(errors) ** 2 <= (1 + policy.screen.rise) * norm(stage.errors) ** 2)))
       break;
     stages.push({ inputs, errors });
     inputs = mostUsed(inputs, addScaled(usesOf(a.member), 1, usesOf(b.member)));
   }
   // Chance favours one of many subsets, so each must clearly beat both all inputs and none.
-  const handicap = Math.sqrt(1 + policy.screen.gain + policy.judge.doubt / Math.sqrt(heldData.rows));
-  const entrants = stages.map(({ inputs, errors }, at) => ({
+  const penalty = Math.sqrt(1 + policy.judge.clearGain + policy.screen.chance / Math.sqrt(heldData.rows));
+  const candidates = stages.map(({ inputs, errors }, at) => ({
     errors,
     size: inputs.length,
-    handicap: at < 2 ? 1 : handicap,
+    penalty: at < 2 ? 1 : penalty,
   }));
   const pieces = indices(heldData.y.length).map((value) => Math.floor(value / data.outputs));
-  return stages[argMax(judge({ entrants, pieces, blends: false, power: 2 }).shares)].inputs;
+  return stages[argMax(judge({ candidates, pieces, blends: false, power: 2 }).shares)].inputs;
 }
 
 /** Where the first fold alone will report the error, its rows have no part in choosing the inputs. */
 export function screeningFold([first, second]: readonly Fold[]): Fold {
-  if (!second || first.held.length < policy.split.enoughRows / 4) return first;
+  if (!second || first.held.length < policy.split.neededRows) return first;
   const unseen = new Set(first.held);
   return { held: second.held, rest: second.rest.filter((row) => !unseen.has(row)) };
 }

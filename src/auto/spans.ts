@@ -2,7 +2,7 @@
 
 import type { Examples } from '../data/encode.ts';
 import { type FeatureSpan, featureSpans } from '../data/spans.ts';
-import { deviationsIn, type Factor, FEWEST_PIECES } from '../data/split/structure.ts';
+import { deviationsIn, type Factor } from '../data/split/structure.ts';
 import { policy } from './policy.ts';
 import { hasPattern } from './residuals.ts';
 import type { Sample } from './study.ts';
@@ -26,7 +26,7 @@ export function spansOf({ encoding, examples, splitter }: Sample): (FeatureSpan 
     // Evenly spaced levels lie about this many deviations apart.
     const spacing = levels && !span.marksGaps && span.count === 1 && Math.sqrt(12 / (levels.count ** 2 - 1));
     const isCoarse =
-      levels && (readings || setPoints || (own && own.count < FEWEST_PIECES && !areRanges(examples, own)));
+      levels && (readings || setPoints || (own && own.count < policy.layout.fewestPieces && !areRanges(examples, own)));
     return spacing && isCoarse ? { ...span, leastLength: policy.kernel.leastLength * spacing } : span;
   });
 }

@@ -7,26 +7,22 @@ import { rowOf, submatrix, timesVector } from '../linalg/matrix.ts';
 import { principalDirections } from '../linalg/principal.ts';
 import { addScaled, dot, norm, scaled } from '../linalg/vector.ts';
 import type { Member } from '../network/network.ts';
-import { type Contest, contest } from './contest.ts';
+import { type Comparison, compare } from './comparison.ts';
 import { policy } from './policy.ts';
 import type { Study } from './study.ts';
 
-/** With one target a fit costs far less, and each can have the candidate that suits it. */
-export const MOST_APART = 8;
-const MOST_COMPONENTS = 24;
-/** Targets are related if half as many components as these hold this share of their variance. */
-const RELATED = 0.95;
-
-async function apart(whole: Study): Promise<Contest[]> {
+async function apart(whole: Study): Promise<Comparison[]> {
   const { data } = whole;
-  const contests: Contest[] = [];
+  const comparisons: Comparison[] = [];
   for (const j of indices(data.outputs)) {
     const mix = Array.from(indices(data.outputs), (own) => [Number(own === j)]);
-    contests.push(
-      await contest(whole.with({ data: withTarget(data, j), mix, work: whole.work / data.outputs ** 0.6 })),
+    comparisons.push(
+      await compare(
+        whole.with({ data: withTarget(data, j), mix, work: whole.work / data.outputs ** policy.budget.targetsPower }),
+      ),
     );
   }
-  return contests;
+  return comparisons;
 }
 
 interface Component {
@@ -37,53 +33,57 @@ interface Component {
 
 /** The largest first, each with a variance of 1. Nothing if the targets are too few, or unrelated. */
 export function componentsOf({ y, rows, outputs }: Dataset): Component[] | undefined {
-  if (outputs <= MOST_APART) return undefined;
+  if (outputs <= policy.targets.mostApart) return undefined;
   const values = { rows, columns: outputs, data: y };
-  const sample = submatrix(values, evenSample(rows, policy.newton.sampleRows), indices(outputs));
-  const directions = principalDirections(sample, Math.min(MOST_COMPONENTS, outputs, rows));
+  const sample = submatrix(values, evenSample(rows, policy.sample.linear), indices(outputs));
+  const directions = principalDirections(sample, Math.min(policy.targets.mostComponents, outputs, rows));
   const components = Array.from(indices(directions.rows), (at) => {
     const scores = timesVector(values, rowOf(directions, at));
     const size = norm(scores) / Math.sqrt(rows);
     return { scores: scaled(scores, 1 / size), loadings: scaled(rowOf(directions, at), size) };
   }).filter(({ loadings }) => norm(loadings) > 0);
   const kept = sum(
-    components.slice(0, Math.min(outputs, MOST_COMPONENTS) / 2).map(({ loadings }) => dot(loadings, loadings)),
+    components
+      .slice(0, Math.min(outputs, policy.targets.mostComponents) / 2)
+      .map(({ loadings }) => dot(loadings, loadings)),
   );
-  return kept >= (RELATED * dot(y, y)) / rows ? components : undefined;
+  return kept >= (policy.targets.related * dot(y, y)) / rows ? components : undefined;
 }
 
 /** Takes components until the rest are small beside the errors of those before, or cannot be predicted. */
-async function byComponents(whole: Study, components: readonly Component[]): Promise<Contest[]> {
+async function byComponents(whole: Study, components: readonly Component[]): Promise<Comparison[]> {
   const sizes = components.map(({ loadings }) => dot(loadings, loadings));
-  const contests: Contest[] = [];
+  const comparisons: Comparison[] = [];
   let [missed, idle] = [0, 0];
   for (const [at, { scores, loadings }] of components.entries()) {
     const isEnough = sum(sizes.slice(at)) < policy.judge.tie * missed || idle > 1 || whole.run.interruption;
     if (at > 0 && isEnough) break;
     const data = { ...whole.data, outputs: 1, y: scores, errorScales: undefined };
     const mix = Array.from(loadings, (loading) => [loading]);
-    const own = await contest(whole.with({ data, mix, work: whole.work / 2 / Math.min(MOST_APART, at + 1) }));
-    const error = own.ruling?.error ?? 0;
+    const own = await compare(
+      whole.with({ data, mix, work: whole.work / 2 / Math.min(policy.targets.mostApart, at + 1) }),
+    );
+    const error = own.selection?.error ?? 0;
     missed += sizes[at] * Math.min(1, error) ** 2;
     idle = error > 1 - policy.judge.tie ? idle + 1 : 0;
-    contests.push(own);
+    comparisons.push(own);
   }
-  return contests;
+  return comparisons;
 }
 
-export async function contestsOf(study: Study): Promise<Contest[]> {
+export async function comparisonsOf(study: Study): Promise<Comparison[]> {
   const { data, classifies, goal } = study;
   study.run.parts.clear();
-  if (classifies || data.outputs === 1 || study.hidden) return [await contest(study)];
-  if (data.outputs <= MOST_APART || study.examples) return apart(study);
+  if (classifies || data.outputs === 1 || study.hidden) return [await compare(study)];
+  if (data.outputs <= policy.targets.mostApart || study.examples) return apart(study);
   const components = goal.blends && componentsOf(data);
-  return components ? byComponents(study, components) : [await contest(study)];
+  return components ? byComponents(study, components) : [await compare(study)];
 }
 
 /** A model's members, which are averaged. */
-export function membersOf(contests: readonly Pick<Contest, 'study' | 'members'>[]): Member[] {
-  const count = sum(contests.map(({ members }) => members.length));
-  return contests.flatMap(({ study: { mix, data }, members }) =>
+export function membersOf(comparisons: readonly Pick<Comparison, 'study' | 'members'>[]): Member[] {
+  const count = sum(comparisons.map(({ members }) => members.length));
+  return comparisons.flatMap(({ study: { mix, data }, members }) =>
     members.map(([member, share]): Member => {
       const factor = share * count;
       if (!mix && Math.abs(factor - 1) < 1e-12) return member;
@@ -94,9 +94,9 @@ export function membersOf(contests: readonly Pick<Contest, 'study' | 'members'>[
   );
 }
 
-/** The model's outputs, row by row, from those of each contest. */
-export function mixedOutputs(contests: readonly Contest[], outputs: readonly Float64Array[]): Float64Array {
-  return contests
+/** The model's outputs, row by row, from those of each comparison. */
+export function mixedOutputs(comparisons: readonly Comparison[], outputs: readonly Float64Array[]): Float64Array {
+  return comparisons
     .map(({ study: { mix } }, at) => {
       if (!mix) return outputs[at];
       return new Float64Array(outputs[at].length * mix.length).map(

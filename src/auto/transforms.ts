@@ -1,6 +1,6 @@
 /** Between a column's transform and the settings by which the evidence learns it. */
 
-import { argMax, indices, pick, quantile } from '../core/arrays.ts';
+import { argMin, indices, levelsOf, pick, quantile } from '../core/arrays.ts';
 import { functionOf, variable } from '../core/formula.ts';
 import { evenSample } from '../core/scattered.ts';
 import { type NumberInput, type NumberTarget, RAW } from '../data/encoding.ts';
@@ -20,27 +20,27 @@ export interface Warpable extends KernelColumn {
   readonly span: number;
 }
 
-/** Fewer different values do not show a bend. */
-const FEWEST_VALUES = 5;
-/** The origin keeps this share of the range away from the column, unless it is the column's own zero. */
-const LEAST_SHIFT = 0.03;
 const SIMPLE_POWERS = [-2, -1, -0.5, 0, 0.5, 1, 2, 3];
 
 /** Nothing for a column whose transform cannot be learnt. */
-export function warpable(values: Float64Array, { min, max }: Range, fewest = FEWEST_VALUES): Warpable | undefined {
+export function warpable(
+  values: Float64Array,
+  { min, max }: Range,
+  fewest = policy.transforms.fewestValues,
+): Warpable | undefined {
   const [start, span] = max < 0 ? [max, min - max] : [min, max - min];
   const offsets = values.map((value) => Math.max(0, (value - start) / span));
-  const levels = Float64Array.from(new Set(pick(offsets, evenSample(offsets.length, policy.newton.sampleRows)))).sort();
-  if (levels.length < Math.max(fewest, FEWEST_VALUES)) return undefined;
+  const levels = levelsOf(pick(offsets, evenSample(offsets.length, policy.sample.linear)));
+  if (levels.length < Math.max(fewest, policy.transforms.fewestValues)) return undefined;
   const zero = start / span;
   // Zero is no origin if the rows come as near to it as to each other, for new ones may then lie nearer still.
-  const isNatural = zero > 0 && (zero > levels[4] - levels[0] || quantile(levels, 0.5) < 0.1);
-  const logShift = Math.log(isNatural ? Math.min(zero, 50) : policy.kernel.shift);
+  const isNatural = zero > 0 && (zero > levels[4] - levels[0] || quantile(levels, 0.5) < policy.transforms.crowded);
+  const logShift = Math.log(isNatural ? Math.min(zero, 50) : policy.transforms.shift);
   return {
     values: offsets,
     start,
     span,
-    warp: { isNatural, logShift, leastLogShift: Math.min(logShift, Math.log(LEAST_SHIFT)) },
+    warp: { isNatural, logShift, leastLogShift: Math.min(logShift, Math.log(policy.transforms.leastShift)) },
   };
 }
 
@@ -73,7 +73,7 @@ export function simplified(
   const simple = settings.slice();
   for (const [{ warp }, from] of columns) {
     simple[from + POWER] =
-      SIMPLE_POWERS[argMax(SIMPLE_POWERS.map((power) => -Math.abs(power - settings[from + POWER])))];
+      SIMPLE_POWERS[argMin(SIMPLE_POWERS.map((power) => Math.abs(power - settings[from + POWER])))];
     if (warp.isNatural) simple[from + LOG_SHIFT] = warp.logShift;
   }
   const covariance = Cholesky.of(curvature)?.inverse();
@@ -94,7 +94,7 @@ export function simplified(
     const power = result[from + POWER];
     // A power that is all but 0 would lose digits, and a bend that small is not worth a logarithm.
     if (Math.abs(power) < 1e-3) result[from + POWER] = 0;
-    if (Math.abs(power - 1) * Math.log1p(Math.exp(-result[from + LOG_SHIFT])) < policy.judge.tie)
+    if (Math.abs(power - 1) * Math.log1p(Math.exp(-result[from + LOG_SHIFT])) < policy.transforms.leastBend)
       result[from + POWER] = 1;
   }
   return result;

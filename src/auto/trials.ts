@@ -13,12 +13,12 @@ import { judge } from './judge.ts';
 import { policy } from './policy.ts';
 import type { Study } from './study.ts';
 
-export interface Ruling {
+export interface Selection {
   /** How many folds it rests on. */
   readonly depth: number;
   /** Those with a share in the model. `gain` makes a classifier's outputs into logits. */
   readonly chosen: readonly { readonly candidate: Candidate; readonly share: number; readonly gain: number }[];
-  readonly standings: ReadonlyMap<Candidate, number>;
+  readonly errorRatios: ReadonlyMap<Candidate, number>;
   /** Those that more folds could yet show to be better. */
   readonly contenders: ReadonlySet<Candidate>;
   /** The least error, as a share of a constant's. */
@@ -70,18 +70,20 @@ export class Trials {
     const best = factors.map((_, factor) => Math.min(...squares.map((own) => own[factor])));
     const known = factors.length - 1;
     const isOpen = (factor: number) =>
-      factors[factor].kind === 'groups' || best[factor] < constant[factor] / 4 || best[known] > constant[known] / 16;
+      factors[factor].kind === 'groups' ||
+      best[factor] < constant[factor] / policy.judge.newGain ||
+      best[known] > constant[known] / policy.judge.knownGain;
     const weights = factors.map((_, factor) => Number(factor < known && isOpen(factor)));
     const whole = sum(weights.map((weight, factor) => weight * best[factor]));
     const isSaid = factors.some(({ kind }) => kind === 'groups');
     // The worse that new settings can be predicted, the more a model is of use only at known ones.
     const poorness = sum(best.slice(0, known).map((own, factor) => own / constant[factor] || 0));
-    const most = Math.max(policy.judge.knownWeight, policy.absurd ** 4 * poorness);
+    const most = Math.max(policy.judge.knownWeight, policy.judge.poorWeight * poorness);
     return weights.with(known, whole === 0 ? 1 : isSaid ? 0 : Math.min(most, whole / (best[known] || whole)));
   }
 
   /** Among those of the candidates that have been through `depth` folds. */
-  rule(candidates: readonly Candidate[], depth: number): Ruling {
+  select(candidates: readonly Candidate[], depth: number): Selection {
     const { data, splitter, folds, goal, classifies, loss } = this.study;
     const entered = candidates.filter((candidate) => this.fitsOf(candidate).length >= depth);
     const held = heldIn(folds.slice(0, depth));
@@ -116,10 +118,10 @@ export class Trials {
     // The default keeps its place while it beats a constant, or the pieces are too few to show that it does not.
     const isTrusted = entered.some(
       ({ isDefault }, at) =>
-        isDefault && (norm(errors[at]) < norm(constantErrors) || pieces.count < 4 * policy.split.folds),
+        isDefault && (norm(errors[at]) < norm(constantErrors) || pieces.count < policy.split.fewRows),
     );
-    const doubt = isTrusted ? Math.exp(policy.judge.doubt / pieces.count) : 1;
-    const roughness = splitter.layout.unchecked.length > 0 ? policy.judge.outclassed : 1;
+    const fewPieces = isTrusted ? Math.exp(policy.judge.smallSamplePenalty / pieces.count) : 1;
+    const roughness = splitter.layout.unchecked.length > 0 ? policy.judge.roughPenalty : 1;
     const isNew = (value: number) =>
       weights[factorOf(value)] > 0 &&
       (factorOf(value) < counts.length - 1 || sum(weights) === weights[counts.length - 1]);
@@ -130,13 +132,13 @@ export class Trials {
     const crudeness = typical.map((own) =>
       Math.sqrt(Math.max(1, own / Math.min(...typical) / policy.judge.outclassed ** 2)),
     );
-    const entrants = entered.map((candidate, at) => ({
+    const scored = entered.map((candidate, at) => ({
       errors: product(errors[at], roots),
       size: liveWeights([this.fitsOf(candidate)[0].member]),
-      handicap: (candidate.isDefault ? 1 : doubt) * (candidate.isSmooth ? 1 : roughness) * crudeness[at],
+      penalty: (candidate.isDefault ? 1 : fewPieces) * (candidate.isSmooth ? 1 : roughness) * crudeness[at],
     }));
-    const { shares, sharesWithout, standings, contends } = judge({
-      entrants,
+    const { shares, sharesWithout, errorRatios, contends } = judge({
+      candidates: scored,
       // Errors on the rows of one period go together.
       pieces: indices(rows.y.length).map(
         (value) => (splitter.layout.time ? held.folds : pieces.of)[Math.floor(value / width)],
@@ -148,13 +150,13 @@ export class Trials {
       sharesWithout(value).reduce((all, share, at) => all + share * outputs[at][value], 0),
     );
     const gain = gainOf(blended);
-    const least = Math.min(...entrants.map((own) => norm(own.errors)));
+    const least = Math.min(...scored.map((own) => norm(own.errors)));
     return {
       depth,
       chosen: entered.flatMap((candidate, at) =>
         shares[at] > 0 ? { candidate, share: shares[at], gain: gain * gains[at] } : [],
       ),
-      standings: new Map(entered.map((candidate, at) => [candidate, standings[at]])),
+      errorRatios: new Map(entered.map((candidate, at) => [candidate, errorRatios[at]])),
       contenders: new Set(entered.filter((_, at) => contends[at])),
       error: least / norm(product(constantErrors, roots)) || 0,
       outputs: scaled(blended, gain),

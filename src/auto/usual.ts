@@ -9,22 +9,22 @@ import { features, featuresOf } from '../data/encoding.ts';
 import { featureSpans } from '../data/spans.ts';
 import type { Fold } from '../data/split/splitter.ts';
 import { lossNameOf } from '../options/papers.ts';
-import { absurdTargets, missesOf } from './absurd.ts';
 import { account } from './account.ts';
 import { workFor } from './budget.ts';
 import { constantMember } from './candidates/job.ts';
 import type { Goal } from './goals/goal.ts';
 import { isLabelByLabel, labelByLabel } from './labels.ts';
 import { fitWithout, type Outcome } from './outcome.ts';
+import { missesOf, outlyingTargets } from './outliers.ts';
 import { type Pilot, PilotStudy } from './pilot.ts';
 import { policy } from './policy.ts';
-import { betterContest, hasRival } from './rival.ts';
 import type { Run } from './run.ts';
 import { isConstant, plainInputsOf, scaledRows, sizeOfSample, without } from './sample.ts';
 import { readingOnly, screenFeatures, screeningFold } from './screen.ts';
 import { spansOf } from './spans.ts';
 import { type Sample, Study, type StudyPlan } from './study.ts';
-import { contestsOf } from './targets.ts';
+import { comparisonsOf } from './targets.ts';
+import { betterComparison, needsUntransformedStudy } from './untransformed.ts';
 
 async function pilotOf(run: Run, sample: Sample) {
   const study = new PilotStudy(run, sample, run.effort * workFor(sizeOfSample(sample)));
@@ -48,11 +48,14 @@ async function narrowed(run: Run, sample: Sample, folds: readonly Fold[]): Promi
   if (encoding.output.task === 'classify' || data.outputs > 1) return reading(kept);
   // An input that was too faint for the screen's rough networks may be what a close fit leaves.
   const pilot = await pilotOf(run, reading(kept));
-  const rows = evenSample(data.rows, policy.newton.sampleRows);
+  const rows = evenSample(data.rows, policy.sample.linear);
   const [left] = pilot ? missesOf(pilot, rowsOfExamples(examples, rows)) : [];
-  const size = left ? quantile(left.map(Math.abs), 0.7) : 0;
-  if (!(size > 1e-7 && size < policy.screen.gain)) return reading(kept);
-  const rest = { ...subset(data, rows), y: left.map((miss) => Math.max(-3, Math.min(3, miss / size))) };
+  const size = left ? quantile(left.map(Math.abs), policy.screen.residualQuantile) : 0;
+  if (!(size > 1e-7 && size < policy.screen.closeFit)) return reading(kept);
+  const rest = {
+    ...subset(data, rows),
+    y: left.map((miss) => Math.max(-policy.screen.clipping, Math.min(policy.screen.clipping, miss / size))),
+  };
   const [fold] = sample.splitter.take(rows).folds(run.random);
   const more = await screenFeatures(run, rest, loss, fold);
   return reading(more.length < data.inputs ? Int32Array.from(new Set([...kept, ...more])) : kept);
@@ -75,12 +78,13 @@ export async function fitSample(run: Run, goal: Goal, given: Sample, screens = g
   const dealt = splitter.folds(run.random);
   const sample = await narrowed(run, given, dealt);
   // The screen learnt from the later folds' rows, and among very many inputs some fit those by chance.
-  const isFlattered = sample !== given && 4 * features(given.encoding).length > given.examples.rows;
+  const isFlattered =
+    sample !== given && policy.screen.rowsPerInput * features(given.encoding).length > given.examples.rows;
   const folds = isFlattered ? dealt.slice(0, 1) : dealt;
   const first = await pilotOf(run, sample);
-  const absurd =
-    screens && first && (await absurdTargets(sample, first, (rows) => pilotOf(run, without(sample, rows).sample)));
-  if (absurd && absurd.length > 0) return fitWithout(given, absurd, (rest) => fitSample(run, goal, rest, false));
+  const outliers =
+    screens && first && (await outlyingTargets(sample, first, (rows) => pilotOf(run, without(sample, rows).sample)));
+  if (outliers && outliers.length > 0) return fitWithout(given, outliers, (rest) => fitSample(run, goal, rest, false));
 
   const pilot = await first?.study.learn(first.plain);
   const { encoding } = pilot ?? sample;
@@ -103,15 +107,15 @@ export async function fitSample(run: Run, goal: Goal, given: Sample, screens = g
   };
   const unchanged = first?.study.unchanged(first.plain);
   let outcome: Outcome;
-  if (hasRival(run, sample.encoding, encoding)) {
-    const contest = await betterContest(studyOf(pilot), studyOf(unchanged), sample.examples);
-    outcome = await account(contest.study, [contest], sample.examples);
+  if (needsUntransformedStudy(run, sample.encoding, encoding)) {
+    const comparison = await betterComparison(studyOf(pilot), studyOf(unchanged), sample.examples);
+    outcome = await account(comparison.study, [comparison], sample.examples);
   } else {
     const x = plainInputsOf(run, encoding, sample.examples);
     const study = studyOf(pilot, x && { x, pilot: unchanged });
     outcome = isLabelByLabel(study)
       ? await labelByLabel(study, sample.examples)
-      : await account(study, await contestsOf(study), sample.examples);
+      : await account(study, await comparisonsOf(study), sample.examples);
   }
   const [read, all] = [encoding, given.encoding].map(({ inputs }) =>
     inputs.filter((input) => featuresOf(input).length > 0).map(({ name }) => name),

@@ -1,10 +1,10 @@
 /** A column that counts the rows says where a row stands in the file, which new rows will not share. */
 
+import { policy } from '../auto/policy.ts';
 import { indices, largest, pick } from '../core/arrays.ts';
 import { Cholesky } from '../linalg/cholesky.ts';
 import { gramOf, timesVector, transpose } from '../linalg/matrix.ts';
 import { addScaled, dot, norm } from '../linalg/vector.ts';
-import { FEWEST_TO_COMPARE } from './absurd.ts';
 import { distinctRows } from './distinct.ts';
 import { describeNumbers } from './learn-encoding.ts';
 import type { Column } from './table.ts';
@@ -18,11 +18,14 @@ const isSorted = (steps: Float64Array) => steps.every((step) => step >= 0) || st
 
 /** A few rows may have been dropped or repeated. */
 export function countsRows(column: Column): boolean {
-  if (column.kind !== 'number' || column.isDate || column.values.length < FEWEST_TO_COMPARE) return false;
+  if (column.kind !== 'number' || column.isDate || column.values.length < policy.outliers.fewestRows) return false;
   const { values } = column;
   let misses = 0;
   for (let row = 1; row < values.length; row++)
-    if (!Number.isInteger(values[row]) || (values[row] !== values[row - 1] + 1 && ++misses > values.length / 10))
+    if (
+      !Number.isInteger(values[row]) ||
+      (values[row] !== values[row - 1] + 1 && ++misses > values.length / policy.layout.counterParts)
+    )
       return false;
   // Several runs that each count their steps are no counter.
   return largest(values) - values[0] > values.length / 2;
@@ -52,7 +55,11 @@ function variesSmoothly(target: Column, counter: Column, others: readonly Column
   if (isSorted(steps)) {
     // The steps of a sorted column are ragged. Those of a rising curve are not, or the other inputs explain them.
     const [both, ...each] = [[counter, ...others], [counter], others].map((own) => norm(leftBy(own, values)));
-    return norm(stepsOf(steps)) < norm(steps) / 3 || isSorted(stepsOf(steps)) || both < Math.min(...each) / 3;
+    return (
+      norm(stepsOf(steps)) < norm(steps) / policy.layout.smoothRatio ||
+      isSorted(stepsOf(steps)) ||
+      both < Math.min(...each) / policy.layout.smoothRatio
+    );
   }
   const left = leftBy(others, values);
   return dot(left.subarray(1), left.subarray(0, -1)) > (2 / Math.sqrt(left.length)) * dot(left, left);

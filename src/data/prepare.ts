@@ -3,13 +3,13 @@ import { Random } from '../core/random.ts';
 import { counted, listed, quoted } from '../core/words.ts';
 import { type Shape, sizeOf } from '../network/network.ts';
 import type { ColumnOptions } from '../options/columns.ts';
-import { withoutAbsurdInputs } from './absurd.ts';
 import type { Dataset } from './dataset.ts';
 import type { Examples } from './encode.ts';
 import { type Encoding, features, targetNames, taskOf } from './encoding.ts';
 import { learnInput, learnOutput, learnPixels } from './learn-encoding.ts';
 import { LIMITS } from './limits.ts';
 import { inputColumns, rawInputs, rawTargets, targetColumns, UNSEEN_CLASS, unseenCategories } from './match.ts';
+import { withoutOutlyingInputs } from './outliers.ts';
 import { findColumn, findColumns } from './references.ts';
 import { imputedInputs, labelHints, lookalikes } from './remarks.ts';
 import { chooseInputs, chooseTargets } from './roles.ts';
@@ -38,7 +38,7 @@ export interface Prepared {
 
 export interface PrepareOptions extends ColumnOptions {
   readonly relative?: boolean;
-  /** Whether rows with absurd inputs are left out. */
+  /** Whether rows with gross outliers among their inputs are left out. */
   readonly screens?: boolean;
   /** Height, width and perhaps channels, such as 28x28. */
   readonly shape?: string;
@@ -122,7 +122,7 @@ export function prepare(whole: Table, options: PrepareOptions, given?: Encoding)
     ? undefined
     : chooseInputs(usable.table, same(wanted, whole, usable.table), options, shape !== undefined);
   const screened = options.screens && !shape ? numbersAmong(usable.table, chosen, given) : [];
-  const { table, notes: cellNotes } = withoutAbsurdInputs(usable.table, screened);
+  const { table, notes: cellNotes } = withoutOutlyingInputs(usable.table, screened);
   const kept = (columns: readonly Column[]) => same(columns, usable.table, table);
 
   const weight = named(table, options.weight);

@@ -1,4 +1,5 @@
 /** Scales intervals so that they cover the errors on rows that the model had not seen. */
+import { policy } from '../auto/policy.ts';
 import { indices, sum } from '../core/arrays.ts';
 import { type Calibration, LEVELS } from '../model/uncertainty.ts';
 import { exponentialQuantile } from './intervals.ts';
@@ -16,8 +17,6 @@ export interface HeldOutError {
   readonly weight: number;
 }
 
-/** The noise is measured in up to `most` bands of the output, of at least `rows` rows each. */
-const BANDS = { most: 5, rows: 50 };
 /** The standard deviation of a normal distribution over its mean size. */
 const NORMAL_RATIO = Math.sqrt(Math.PI / 2);
 /** An exact fit still has rounding errors. */
@@ -25,11 +24,17 @@ const LEAST_NOISE = 1e-15;
 
 export const short = (value: number) => Number(value.toPrecision(5));
 
+/** Rows that are sorted by their output, cut into bands of equal size. */
+export function inBands<Row>(sorted: readonly Row[]): Row[][] {
+  const { most, rows } = policy.account.bands;
+  const count = Math.max(1, Math.min(most, Math.floor(sorted.length / rows)));
+  return Array.from(indices(count), (band) =>
+    sorted.slice((band * sorted.length) / count, ((band + 1) * sorted.length) / count),
+  );
+}
+
 function measureNoise(heldOut: readonly HeldOutError[], { units }: VarianceTerms): Calibration['noise'] {
-  const sorted = heldOut.toSorted((a, b) => a.output - b.output);
-  const bands = Math.max(1, Math.min(BANDS.most, Math.floor(sorted.length / BANDS.rows)));
-  return Array.from(indices(bands), (band) => {
-    const own = sorted.slice((band * sorted.length) / bands, ((band + 1) * sorted.length) / bands);
+  return inBands(heldOut.toSorted((a, b) => a.output - b.output)).map((own) => {
     const sizes = own.map(
       ({ at, error, leverage, weight }) => (weight * Math.abs(error)) / units[at] / Math.sqrt(1 + leverage),
     );

@@ -10,10 +10,10 @@ import { type Candidate, candidateOf, type Findings } from './candidate.ts';
 import type { AdamRecipe, JobRecipe } from './job.ts';
 import { placeKnots } from './knots.ts';
 
-const SMALL_WIDTHS = [24, 16, 12, 8, 6, 4, 3];
-const WIDE_LAYERS = [384, 256, 192, 128, 96]
-  .map((width) => [width, width, width])
-  .concat([96, 64, 48, 32].map((width) => [width, width]));
+const wideLayers = () =>
+  policy.ensemble.threeLayerWidths
+    .map((width) => [width, width, width])
+    .concat(policy.ensemble.twoLayerWidths.map((width) => [width, width]));
 /** Each thread holds the soft steps' values for every row, in float32. */
 const MOST = { knots: 320, knotValues: 5e7 };
 
@@ -21,12 +21,16 @@ const MOST = { knots: 320, knotValues: 5e7 };
 const traits = (name: string, suits = (_: Findings) => true) => ({
   name,
   wave: 2,
-  suits: (findings: Findings) => findings.error > policy.search.nearlyClean / 4 && suits(findings),
+  suits: (findings: Findings) => findings.error > policy.noise.clean && suits(findings),
 });
 
 /** Small tables get many small members. Large ones gain more from a few large ones. */
 function memberWork({ data, work, run }: Study): number {
-  return work / Math.sqrt(Math.max(run.effort, 0.5)) / (isLong(data) ? 10 : 30);
+  return (
+    work /
+    Math.sqrt(Math.max(run.effort, policy.ensemble.leastEffort)) /
+    (isLong(data) ? policy.ensemble.longParts : policy.ensemble.parts)
+  );
 }
 
 function smallNetworks(
@@ -37,12 +41,12 @@ function smallNetworks(
 ): Candidate[] {
   const { data } = study;
   const stepWork = (network: Network) =>
-    newtonWork(network, { ...data, rows: Math.min(data.rows, 3 * searchRows(network)) });
-  const network = SMALL_WIDTHS.map((width) => study.network(hidden(width), activation)).find(
-    (own) => weightCount(own) <= data.y.length && (policy.newton.steps / 2) * stepWork(own) <= memberWork(study),
-  );
+    newtonWork(network, { ...data, rows: Math.min(data.rows, policy.newton.descentSamples * searchRows(network)) });
+  const network = policy.ensemble.smallWidths
+    .map((width) => study.network(hidden(width), activation))
+    .find((own) => weightCount(own) <= data.y.length && (policy.newton.steps / 2) * stepWork(own) <= memberWork(study));
   if (!network) return [];
-  const work = Math.min(memberWork(study), 1.5 * policy.newton.steps * stepWork(network));
+  const work = Math.min(memberWork(study), policy.ensemble.newtonSteps * stepWork(network));
   return [candidateOf(study, traits(name), { solver: 'newton', network, work }, true)];
 }
 
@@ -55,9 +59,14 @@ export function adamRecipe(
   { share = 1, ...rest }: Options = {},
 ): JobRecipe {
   const [{ rows }, budget] = [study.data, memberWork(study)];
-  const wanted = share * policy.ensemble.epochs * (1000 / Math.max(rows, 100)) ** 0.4;
+  const wanted =
+    share * policy.ensemble.epochs * (1000 / Math.max(rows, policy.ensemble.epochRows)) ** policy.ensemble.epochPower;
   const network = networks.find((own) => wanted * epochWork(own, rows) <= budget) ?? networks[networks.length - 1];
-  const epochs = Math.max(Math.min(wanted, budget / epochWork(network, rows)), Math.min(30, 1e5 / rows), 1);
+  const epochs = Math.max(
+    Math.min(wanted, budget / epochWork(network, rows)),
+    Math.min(policy.ensemble.leastEpochs, policy.ensemble.leastRowsSeen / rows),
+    1,
+  );
   return { solver: 'adam', network, epochs, work: epochs * epochWork(network, rows), ...rest };
 }
 
@@ -65,12 +74,12 @@ function wideNetworks(study: Study, name: string, steps: number, options: Option
   const { data, run } = study;
   const affordable = Math.floor(Math.min(steps, Math.min(MOST.knots, MOST.knotValues / data.rows) / data.inputs));
   const knots = affordable > 2 ? placeKnots(data, affordable) : undefined;
-  const networks = WIDE_LAYERS.map((hidden) =>
+  const networks = wideLayers().map((hidden) =>
     denseNetwork([knots?.length ?? data.inputs, ...hidden, data.outputs], run.recipe.activation ?? 'relu'),
   );
   // Where smooth fits leave plain noise, only the most cautious may do better, and only if that noise is heavy.
   const suits = ({ error, leavesPattern }: Findings) =>
-    leavesPattern || (options.dropout ? error > 1 / policy.judge.outclassed : !knots && isLong(data));
+    leavesPattern || (options.dropout ? error > policy.noise.heavy : !knots && isLong(data));
   return candidateOf(
     study,
     traits(knots ? `${name} behind soft steps` : name, suits),
@@ -89,11 +98,12 @@ export function ensembleCandidates(study: Study): Candidate[] {
     ...smallNetworks(
       study,
       'small SiLU networks',
-      (width) => [0.6, 0.4].map((share) => Math.ceil(share * width)),
+      (width) => policy.ensemble.smallLayers.map((share) => Math.ceil(share * width)),
       'silu',
     ),
   ];
   if (small.length > 0 && rows < fewestRowsForAdam) return small;
+  const times = ([inputs, hidden]: readonly [number, number]) => [inputs * dropout, hidden * dropout] as const;
   const wide = [
     { ...wideNetworks(study, 'wide networks', 0), wave: isLong(study.data) ? 1 : 2 },
     wideNetworks(study, 'wide networks', steps * Math.sqrt(Math.max(1, rows / 1000))),
@@ -101,7 +111,9 @@ export function ensembleCandidates(study: Study): Candidate[] {
       study,
       'wide networks with dropout',
       steps,
-      !isLong(study.data) ? { dropout: [dropout / 2, 1.5 * dropout], share: 0.4 } : { dropout: [0, dropout * 0.75] },
+      !isLong(study.data)
+        ? { dropout: times(policy.ensemble.shortDropout), share: policy.ensemble.dropoutEpochs }
+        : { dropout: times(policy.ensemble.longDropout) },
     ),
   ];
   return [...small, ...wide.filter(({ name }, at) => wide.findIndex((own) => own.name === name) === at)];

@@ -86,7 +86,7 @@ export function trainingRows({ data, readings, fold }: Pick<Job, 'data' | 'readi
 async function byNewton(job: Job, { network: whole, start }: NewtonRecipe, monitor: Monitor): Promise<Fit> {
   const { basis } = whole;
   const network = { input: placeLayers(whole)[0].input, layers: whole.layers };
-  const rows = someRows(trainingRows(job), 3 * searchRows(network));
+  const rows = someRows(trainingRows(job), policy.newton.descentSamples * searchRows(network));
   const data = basis
     ? { ...rows, inputs: sizeOf(network.input), x: basisOutputs({ network: whole, weights: new Float64Array() }, rows) }
     : rows;
@@ -95,7 +95,7 @@ async function byNewton(job: Job, { network: whole, start }: NewtonRecipe, monit
   const from = isFresh ? freshStart(network, new Random(job.seed), data.rows) : givenStart(network, start);
   const plan = {
     work: job.recipe.work,
-    stall: policy.newton.stall / 30,
+    stall: policy.newton.stall / policy.newton.lonePatience,
     warmUp: isFresh ? policy.newton.warmUp : undefined,
     keepsZeros: !!start,
   };
@@ -121,9 +121,6 @@ async function byAdam(job: Job, recipe: AdamRecipe, monitor: Monitor): Promise<F
   const member = knots ? behindKnots({ network, weights }, knots, rows.inputs) : { network, weights };
   return { member, work: job.recipe.work, history: trace };
 }
-
-/** Least squares on the classes' ones and zeros gives probabilities, which this many times as large pass for logits. */
-const LOGIT_GAIN = 8;
 
 async function byKernel(job: Job, recipe: KernelRecipe, monitor: Monitor): Promise<Fit | undefined> {
   const { profile, spans, starts, steps } = recipe;
@@ -151,7 +148,7 @@ async function byKernel(job: Job, recipe: KernelRecipe, monitor: Monitor): Promi
     basis: { kind: 'kernel', units: centres.length, profile },
   } as const;
   const units = kernelWeights(subset(data, centres), spans, shapeOf(problem, tuned.tuning));
-  const gain = job.loss === 'cross-entropy' ? LOGIT_GAIN : 1;
+  const gain = job.loss === 'cross-entropy' ? policy.kernel.logitGain : 1;
   return { member: { network, weights: joined([units, ...solved.map((own) => scaled(own, gain))]) }, work, tuned };
 }
 

@@ -2,8 +2,10 @@
  * A fixed first layer that spreads each input over soft steps at its quantiles. A network behind it can then bend
  * wherever there are rows, however skewed or lumpy the input is.
  */
+
 import type { Dataset } from '../../data/dataset.ts';
 import { denseNetwork, type Member, placeLayers } from '../../network/network.ts';
+import { policy } from '../policy.ts';
 
 /** tanh(slope · x + offset) of one input, times `gain`. */
 export interface Knot {
@@ -13,8 +15,6 @@ export interface Knot {
   readonly gain: number;
 }
 
-/** The input itself passes through too, linear up to about this many standard deviations. */
-const REACH = 4;
 const SAMPLE_ROWS = 20_000;
 
 export function placeKnots({ x, rows, inputs }: Dataset, count: number): Knot[] {
@@ -31,7 +31,10 @@ export function placeKnots({ x, rows, inputs }: Dataset, count: number): Knot[] 
       const width = Math.max(high - edges[i], 1e-6);
       return { input, slope: 2 / width, offset: -(high + edges[i]) / width, gain: 1 };
     });
-    return [{ input, slope: 1 / REACH, offset: 0, gain: REACH }, ...(steps.length > 1 ? steps : [])];
+    return [
+      { input, slope: 1 / policy.ensemble.stepReach, offset: 0, gain: policy.ensemble.stepReach },
+      ...(steps.length > 1 ? steps : []),
+    ];
   });
 }
 

@@ -15,7 +15,6 @@ import { adamRecipe } from './ensembles.ts';
 import { constantMember } from './job.ts';
 
 const NAMES = ['a linear fit', 'a quadratic', 'a cubic', 'a quartic'];
-const STEPS = 24;
 
 export function constantCandidate(study: Study): Candidate {
   const memberOn = (fold?: Fold) => constantMember(study.training(fold), study.loss === 'cross-entropy');
@@ -34,17 +33,17 @@ export function constantCandidate(study: Study): Candidate {
 
 export function linearCandidate(study: Study): Candidate {
   const network = study.network([]);
-  const work = STEPS * searchStepWork(network, study.data);
+  const work = policy.polynomial.steps * searchStepWork(network, study.data);
   const recipe =
-    work < study.work / 10
+    work < study.work / policy.allocator.cheap
       ? ({ solver: 'newton', network, work } as const)
-      : adamRecipe(study, [network], { share: 0.2 });
+      : adamRecipe(study, [network], { share: policy.polynomial.epochs });
   return candidateOf(study, { name: NAMES[0], wave: 0, isSmooth: true }, recipe);
 }
 
 /** A column with n values shows only its first n - 1 powers, and a category none but its first. */
 function termsByDegree({ data, spans }: Study, most: number): number[][][] {
-  const sample = someRows(data, policy.split.sampleRows);
+  const sample = someRows(data, policy.sample.quadratic);
   const spanOf = spans.flatMap(({ count }, at) => new Array<number>(count).fill(at));
   const powers = pointsOf(sample, spans).map((values, at) =>
     spans[at].count > 1 ? 1 : distinctRows([values], sample.rows).count - 1,
@@ -70,12 +69,13 @@ function termsByDegree({ data, spans }: Study, most: number): number[][][] {
 
 export function polynomialCandidates(study: Study): Candidate[] {
   const { data, folds } = study;
-  const most = Math.min(study.training(folds[0]).rows, policy.kernel.pilotRows);
+  const most = Math.min(study.training(folds[0]).rows, policy.polynomial.mostTerms);
   const degrees = termsByDegree(study, most);
   return degrees.flatMap((own, below) => {
     const terms = degrees.slice(0, below + 1).flat();
-    const work = STEPS * searchStepWork(denseNetwork([terms.length, data.outputs]), data);
-    if (below === 0 || own.length === 0 || terms.length >= most || work > study.work / 30) return [];
+    const work = policy.polynomial.steps * searchStepWork(denseNetwork([terms.length, data.outputs]), data);
+    if (below === 0 || own.length === 0 || terms.length >= most || work > study.work / policy.polynomial.parts)
+      return [];
     const network = { ...study.network([]), basis: { kind: 'polynomial', terms } } as const;
     return candidateOf(study, { name: NAMES[below], wave: 0, isSmooth: true }, { solver: 'newton', network, work });
   });

@@ -12,8 +12,7 @@ import type { Fold } from '../../data/split/splitter.ts';
 import { outputsOf } from '../../engine/predict/predictor.ts';
 import { dot, scaled } from '../../linalg/vector.ts';
 import { weightCount } from '../../network/network.ts';
-import { CLOSE_ENOUGH } from '../../training/newton/descend.ts';
-import { canSearch, isNoisy, SLACK, workFor } from '../budget.ts';
+import { canSearch, isNoisy, workFor } from '../budget.ts';
 import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 import { type Candidate, candidateOf, type Findings } from './candidate.ts';
@@ -23,17 +22,22 @@ import { constantCandidate, linearCandidate, polynomialCandidates } from './poly
 import { growingShapes, largestShapes, type Shapes, searchedCandidate, searchWork } from './searched.ts';
 import { slopeCandidate } from './slopes.ts';
 
-const POINTS_BETWEEN = 200;
-
 /** The rows, and as much weight again in a teacher's outputs between them. */
 async function taughtRows(study: Study, teacher: Candidate, fold?: Fold): Promise<Dataset> {
   const rows = study.training(fold);
   const member = fold ? (await teacher.trial(fold))?.member : (await teacher.refit(1))[0];
   if (!member) return rows;
-  const x = pointsBetween(rows, { count: POINTS_BETWEEN, random: new Random(0), free: numericFeatures(study.spans) });
-  const outputs = outputsOf(member, { x, rows: POINTS_BETWEEN });
+  const x = pointsBetween(rows, {
+    count: policy.sample.taughtPoints,
+    random: new Random(0),
+    free: numericFeatures(study.spans),
+  });
+  const outputs = outputsOf(member, { x, rows: policy.sample.taughtPoints });
   const y = study.loss === 'cross-entropy' ? softmax(outputs, rows.outputs) : outputs;
-  const weights = joined([rowShares(rows), new Float64Array(POINTS_BETWEEN).fill(1 / POINTS_BETWEEN)]);
+  const weights = joined([
+    rowShares(rows),
+    new Float64Array(policy.sample.taughtPoints).fill(1 / policy.sample.taughtPoints),
+  ]);
   const count = weights.length;
   const own = study.classifies ? rows.y : outputsOf(member, rows);
   return {
@@ -50,18 +54,18 @@ async function taughtRows(study: Study, teacher: Candidate, fold?: Fold): Promis
 function separating(study: Study, shapes: Shapes): Candidate[] {
   if (!study.classifies || study.folds.length === 0) return [];
   // A shape that was asked for has found nothing where kernel units find much. No fold can tell it what to look for.
-  const overrules = (error: number) =>
+  const supersedes = (error: number) =>
     study.hidden !== undefined &&
-    error > 1 - policy.screen.gain &&
-    (study.pilot?.error ?? 1) < 1 - 2 * policy.screen.gain;
-  const suits = ({ error }: Findings) => overrules(error) || labelsLookExact(study, error);
+    error > 1 - policy.judge.clearGain &&
+    (study.pilot?.error ?? 1) < 1 - 2 * policy.judge.clearGain;
+  const suits = ({ error }: Findings) => supersedes(error) || labelsLookExact(study, error);
   const traits = { name: 'a network with almost no decay', wave: 2, suits };
-  return [{ ...searchedCandidate(study, traits, { ...shapes, separates: true }), overrules }];
+  return [{ ...searchedCandidate(study, traits, { ...shapes, separates: true }), supersedes }];
 }
 
 /** Noise causes no more errors than copying the nearest row's label does (Cover and Hart). */
 function labelsLookExact({ data: whole }: Study, error: number): boolean {
-  const data = someRows(whole, policy.split.sampleRows);
+  const data = someRows(whole, policy.sample.quadratic);
   const classOf = (row: number) => argMax(data.y.subarray(row * data.outputs, (row + 1) * data.outputs));
   const differing = indices(data.rows).filter((row) => classOf(row) !== classOf(nearestRows(data, row, 2)[1] ?? row));
   const shares = meanRow(data.y, data.outputs);
@@ -79,17 +83,17 @@ function forShape(
   const shapes = { networks: [study.network(hidden)] };
   const inBatches = () =>
     candidateOf(study, { name: 'mini-batches', wave: 0 }, adamRecipe(study, [study.network(hidden, 'silu')]));
-  if (!canSearch(data, shapes.networks[0], SLACK)) return [inBatches()];
+  if (!canSearch(data, shapes.networks[0], policy.budget.slack)) return [inBatches()];
   // Where second-order steps are expensive, mini-batches first show whether the data is clean enough to repay them.
-  if (!canSearch(data, shapes.networks[0], 0.6) && study.folds.length > 0)
+  if (!canSearch(data, shapes.networks[0], policy.search.expensive) && study.folds.length > 0)
     return [
       inBatches(),
       searchedCandidate(study, { name: 'second-order steps', wave: 1, suits: ({ error }) => !isNoisy(error) }, shapes),
     ];
   const teacher = sloped ?? kernels.find(({ isDefault }) => isDefault);
-  const isTiny = (data.rows < 4 * policy.split.folds || sloped) && teacher;
+  const isTiny = (data.rows < policy.split.fewRows || sloped) && teacher;
   if (isTiny) {
-    const taught = study.with({ data: subset(data, new Int32Array(POINTS_BETWEEN)) });
+    const taught = study.with({ data: subset(data, new Int32Array(policy.sample.taughtPoints)) });
     const candidate = searchedCandidate(
       study,
       { name: 'a network taught by kernel units', wave: 0 },
@@ -118,21 +122,23 @@ const checksOf = (
 function searches(study: Study): Candidate[] {
   const shapes = growingShapes(study);
   const share = study.work / workFor(study.data) / study.run.effort;
-  if (study.data.rows < 4 * policy.split.folds || !canSearch(study.data, shapes.networks[0], share / 8)) return [];
+  if (study.data.rows < policy.split.fewRows || !canSearch(study.data, shapes.networks[0], share / policy.search.parts))
+    return [];
   const largest = largestShapes(study);
   const isLarger = !study.classifies && weightCount(largest.networks[0]) > 2 * weightCount(shapes.networks[1]);
-  const isOpen = (error: number) => error ** 2 > CLOSE_ENOUGH;
+  const isOpen = (error: number) => error ** 2 > policy.newton.closeEnough;
   const grown = viewsOf(study).flatMap((view) => {
     // Only a close fit gains from being tried in two ways.
     const suits = ({ error }: Findings) =>
       isOpen(error) && (view === study || !isNoisy(error) || study.splitter.factors.length > 1);
-    const startsEarly = view === study && !study.run.isQuick && (study.pilot?.error ?? 1) ** 4 > CLOSE_ENOUGH;
+    const startsEarly =
+      view === study && !study.run.isQuick && (study.pilot?.error ?? 1) ** 4 > policy.newton.closeEnough;
     const follows = searchedCandidate(view, { name: 'a network grown to size', wave: 1, suits, startsEarly }, shapes);
     const traits = {
       name: 'a large network',
       wave: 2,
       follows,
-      suits: ({ error }: Findings) => isOpen(error) && error < policy.search.nearlyClean,
+      suits: ({ error }: Findings) => isOpen(error) && error < policy.noise.nearlyClean,
     };
     return isLarger ? [follows, searchedCandidate(view, traits, largest)] : follows;
   });

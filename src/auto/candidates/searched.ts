@@ -28,11 +28,6 @@ export interface Shapes {
   readonly work?: number;
 }
 
-/** Of a search's work, what goes to a fold. The fit to every row goes on from the first fold's. */
-const TRIAL_SHARE = 0.2;
-/** Steps on all rows, after a search on a sample of them. */
-const FINISHING_STEPS = 8;
-
 /** Both shapes with each activation. tanh suits steps and classes, and SiLU suits smooth curves. */
 function mixedNetworks(study: Study, shallow: number[], deep: number[]): Network[] {
   const second = study.classifies ? 'tanh' : 'silu';
@@ -42,9 +37,12 @@ function mixedNetworks(study: Study, shallow: number[], deep: number[]): Network
 export function growingShapes(study: Study): Shapes {
   const width = Math.max(
     2,
-    Math.min(policy.search.firstWidth * (study.classifies ? 2 : 1), Math.floor(study.data.rows / 3)),
+    Math.min(
+      policy.search.firstWidth * (study.classifies ? 2 : 1),
+      Math.floor(study.data.rows / policy.search.rowsPerUnit),
+    ),
   );
-  return { networks: mixedNetworks(study, [width], [width, Math.ceil(0.6 * width)]), grow: true };
+  return { networks: mixedNetworks(study, [width], [width, Math.ceil(policy.search.secondLayer * width)]), grow: true };
 }
 
 export function searchWork(
@@ -53,7 +51,11 @@ export function searchWork(
 ): number {
   const step = searchStepWork(network, data);
   // Intricate boundaries take many steps, however few the rows.
-  const share = separates ? Math.max(work, run.effort * policy.budget.table) : grow || apart ? work / 2 : work / 2.2;
+  const share = separates
+    ? Math.max(work, run.effort * policy.budget.table)
+    : grow || apart
+      ? work / policy.search.growingParts
+      : work / policy.search.fixedParts;
   // Few rows cannot tell one basin from another.
   const worthwhile = separates ? 1 : Math.min(1, data.y.length / weightCount(network) / policy.newton.valuesPerWeight);
   const most = grow || apart ? Infinity : policy.search.mostSteps * worthwhile * run.effort * step;
@@ -82,7 +84,7 @@ export function searchedCandidate(
   const { networks, grow, separates, apart } = shapes;
   const [whole, random] = [shapes.work ?? searchWork(study, shapes), new Random(study.run.random.seed())];
   const trialWork = Math.max(
-    (whole * TRIAL_SHARE * (apart ? 2 : 1)) / Math.sqrt(study.depths.needed),
+    (whole * policy.search.trialShare * (apart ? 2 : 1)) / Math.sqrt(study.depths.needed),
     (policy.newton.steps * searchStepWork(networks[0], study.data)) / 2,
   );
   const finished = async ({ data, chains }: Found) =>
@@ -115,7 +117,10 @@ export function searchedCandidate(
 
   async function refit(data: Dataset): Promise<Member[]> {
     if (study.run.interruption) return [];
-    const sample = someRows(data, (grow ? 3 : 1) * searchRows(first?.best.network ?? networks[0]));
+    const sample = someRows(
+      data,
+      (grow ? policy.newton.descentSamples : 1) * searchRows(first?.best.network ?? networks[0]),
+    );
     const plan = {
       data: sample,
       chains: first ? carried(first) : chainsOf(study, shapes),
@@ -127,7 +132,7 @@ export function searchedCandidate(
     const isFinal = first?.isFinal && sample.rows < 2 * first.data.rows;
     const found = isFinal && first ? first : await search(study, { ...plan, work: whole - (first ? trialWork : 0) });
     if (found.data === data || study.run.interruption) return [await finished(found)];
-    const work = FINISHING_STEPS * newtonWork(found.best.network, data);
+    const work = policy.search.finishingSteps * newtonWork(found.best.network, data);
     return [
       await finished(
         await search(study, { data, chains: carried(found).slice(0, 1), work, descendOnly: true, random }),
@@ -150,9 +155,12 @@ export function searchedCandidate(
 export function largestShapes(study: Study): Shapes {
   const [{ outputs }, { length: rows }] = [study.data, study.folds[0].rest];
   const fits = (network: Network) =>
-    1.2 * weightCount(network) <= rows * outputs &&
-    2 * policy.newton.steps * searchStepWork(network, { rows, outputs }) <= study.work / 8;
-  const networks = [(width: number) => [width, Math.ceil((2 * width) / 3)], (width: number) => [width]].map((sizes) => {
+    policy.search.leastValuesPerWeight * weightCount(network) <= rows * outputs &&
+    2 * policy.newton.steps * searchStepWork(network, { rows, outputs }) <= study.work / policy.search.parts;
+  const networks = [
+    (width: number) => [width, Math.ceil(policy.search.largeSecondLayer * width)],
+    (width: number) => [width],
+  ].map((sizes) => {
     let width = 2;
     while (fits(study.network(sizes(width + 1)))) width++;
     return study.network(sizes(width), 'silu');

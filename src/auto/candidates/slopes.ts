@@ -1,4 +1,5 @@
 /** Kernel units that are fitted to the known slopes as well as to the values. */
+
 import { indices, sum } from '../../core/arrays.ts';
 import { evenSample } from '../../core/scattered.ts';
 import { subset } from '../../data/dataset.ts';
@@ -14,14 +15,12 @@ import {
   thinned,
   tuneWithSlopes,
 } from '../../training/slopes/fit.ts';
+import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 import type { Candidate } from './candidate.ts';
 
 /** Values and slopes together. Their cost grows as the cube, and each slope adds two units to the model. */
 const MOST_SOLVED = 2000;
-/** With so many values and slopes to a row, and so few rows, a candidate that is blind to the slopes wins only by chance. */
-const ALONE = { observations: 1.5, rows: 60 };
-const TUNED = { least: 400, most: 900, rows: 15 };
 
 /** Where slopes are known, each target has a study of its own. */
 function rowsOf(study: Study): SlopeRows | undefined {
@@ -64,7 +63,10 @@ export function slopeCandidate(whole: Study): (Candidate & { standsAlone: boolea
   });
   if (views.length === 0) return undefined;
   const each = observationCount(views[0].rows) / whole.data.rows;
-  const tuningSize = Math.min(TUNED.most, Math.max(TUNED.least, TUNED.rows * each));
+  const tuningSize = Math.min(
+    policy.slopes.tuned.most,
+    Math.max(policy.slopes.tuned.least, policy.slopes.tuned.rows * each),
+  );
   const work = Math.min(MOST_SOLVED, each * whole.data.rows) ** 3 / 6 + 1e6;
   // A few values can mislead their own tuning, so one start owes nothing to it.
   const unknown = {
@@ -109,7 +111,7 @@ export function slopeCandidate(whole: Study): (Candidate & { standsAlone: boolea
     work,
     isDefault: true,
     isSmooth: true,
-    standsAlone: each >= ALONE.observations && whole.data.rows <= ALONE.rows,
+    standsAlone: each >= policy.slopes.alone.observations && whole.data.rows <= policy.slopes.alone.rows,
     trial: fit,
     refit: async () => [(await fit())?.member ?? []].flat(),
   };

@@ -10,7 +10,7 @@ import type { Trained } from '../../training/trainer.ts';
 import { againstTrends, beyondBounds } from './contradictions.ts';
 import { isMonotoneActivation } from './derivative-bounds.ts';
 import { hasTrends } from './directions.ts';
-import { obeying } from './obey.ts';
+import { enforceTrends } from './enforce.ts';
 
 /** A monotone network is trained by second-order steps. */
 const MOST_FEATURES = 500;
@@ -98,13 +98,17 @@ export async function constrained(
   continues: boolean,
 ): Promise<Trained> {
   // The search for a model within a tolerance has seen to the trends.
-  const obedient =
+  const enforced =
     recipe.tolerance === undefined
-      ? await obeying(trained, prepared.examples, { recipe, monitor, shape: continues ? trained.members : undefined })
+      ? await enforceTrends(trained, prepared.examples, {
+          recipe,
+          monitor,
+          shape: continues ? trained.members : undefined,
+        })
       : trained;
   const notes = [
     ...beyondBounds(prepared, recipe),
-    ...(hasTrends(prepared.encoding) ? againstTrends(prepared, obedient) : []),
+    ...(hasTrends(prepared.encoding) ? againstTrends(prepared, enforced) : []),
   ];
-  return { ...obedient, encoding: withBounds(obedient.encoding, recipe), notes: [...obedient.notes, ...notes] };
+  return { ...enforced, encoding: withBounds(enforced.encoding, recipe), notes: [...enforced.notes, ...notes] };
 }

@@ -1,5 +1,6 @@
 /** The rows that contradict what the user said of the targets, as sentences. */
-import { indices, pick, quantile } from '../../core/arrays.ts';
+
+import { columnOf, indices, largest, quantile, smallest } from '../../core/arrays.ts';
 import { counted, figure, listed, quoted } from '../../core/words.ts';
 import { distinctRows } from '../../data/distinct.ts';
 import { targetNames } from '../../data/encoding.ts';
@@ -7,11 +8,10 @@ import type { Prepared } from '../../data/prepare.ts';
 import { predictColumns } from '../../engine/predict/columns.ts';
 import type { Recipe } from '../../options/fit.ts';
 import type { Trained } from '../../training/trainer.ts';
+import { policy } from '../policy.ts';
 
 const MOST_NAMED = 5;
 const MOST_COMPARISONS = 2e7;
-/** A row pulls against the trends if they move its prediction by this many times the usual error. */
-const FAR = 4;
 
 const firstFew = (phrases: readonly string[], all: number) =>
   phrases.slice(0, MOST_NAMED).join('; ') + (all > MOST_NAMED ? '; …' : '.');
@@ -57,7 +57,7 @@ function fallingPairs({ encoding, examples }: Prepared) {
   const order = indices(rows).sort(
     (a, b) => groups[a] - groups[b] || (rising.map((own) => own[a] - own[b]).find(Boolean) ?? 0),
   );
-  const scales = targets.map((values) => quantile(values, 1) - quantile(values, 0));
+  const scales = targets.map((values) => largest(values) - smallest(values));
   const reach = Math.ceil(MOST_COMPARISONS / rows / (rising.length + targets.length));
   return Array.from(order).flatMap((to, place) => {
     let worst: { from: number; to: number; target: number; size: number } | undefined;
@@ -84,16 +84,10 @@ function pulling({ examples }: Prepared, { encoding, members, unconstrained }: T
   );
   const limits = targets.map(
     ({ min, max }, j) =>
-      FAR *
+      policy.monotone.contradiction *
       Math.max(
-        (max - min) / 200,
-        quantile(
-          pick(
-            before,
-            indices(examples.rows).map((row) => row * targets.length + j),
-          ),
-          0.7,
-        ),
+        (max - min) / policy.monotone.rangeParts,
+        quantile(columnOf(before, targets.length, j), policy.monotone.errorQuantile),
       ),
   );
   const excess = Array.from(indices(examples.rows), (row) =>

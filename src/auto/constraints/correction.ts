@@ -2,7 +2,8 @@
  * The likeliest change to a model that gives it the right slopes: a Gaussian process that is 0 at the rows, and is
  * pushed where a slope falls short (Da Veiga and Marrel). It acts mostly where the rows leave room.
  */
-import { argMax, indices, joined, pick, quantile } from '../../core/arrays.ts';
+
+import { argMax, indices, joined, largest, pick, quantile } from '../../core/arrays.ts';
 import { Random } from '../../core/random.ts';
 import { evenSample } from '../../core/scattered.ts';
 import { type Examples, encodeInputs, rowsOfExamples } from '../../data/encode.ts';
@@ -18,18 +19,14 @@ import { basisWeights, denseNetwork, type Member } from '../../network/network.t
 import { kernelWeights } from '../../training/kernel/columns.ts';
 import type { Support } from '../../uncertainty/distance.ts';
 import type { Outcome } from '../outcome.ts';
+import { policy } from '../policy.ts';
 import { directionsOf } from './directions.ts';
 import { probesOf, type Shortfall } from './proof.ts';
 
 const MOST_ROWS = 300;
-const ROUNDS = 14;
 const PROBES = 1500;
-/** Pushes that a round adds for each feature, spread over its worst probes. */
-const ADDED = 10;
 /** A slope is the difference over this, to either side. */
 const STEP = 0.02;
-/** Slopes are pushed beyond what the proof loses by this share of the worst shortfall, to cover the gaps between pushes. */
-const SURPLUS = 0.03;
 /** As a share of a slope's variance. It keeps near pushes from fighting. */
 const SLACK = 1e-11;
 
@@ -45,7 +42,7 @@ function nonNegativeSolution(a: Matrix, b: Float64Array, slack: number): Float64
   for (let round = 0; round < 3 * b.length; round++) {
     const pulls = addScaled(b, -1, timesVector(a, x)).map((pull, at) => (x[at] > 0 ? 0 : pull));
     const next = argMax(pulls);
-    if (!(pulls[next] > 1e-3 * quantile(b, 1))) break;
+    if (!(pulls[next] > 1e-3 * largest(b))) break;
     for (
       let free = indices(b.length).filter((at) => x[at] > 0 || at === next);
       free.length > 0;
@@ -94,7 +91,7 @@ function correctionOf(
   );
   if (!factor) return undefined;
   let [pushes, member]: [Push[], Member?] = [[]];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < policy.monotone.rounds; round++) {
     const added = shortfalls.flatMap(({ feature, estimate, losses }) => {
       const step = STEP * directions.features[feature] * directions.outputs[output];
       const x = probesOf(encoding, PROBES, feature, step, random);
@@ -103,7 +100,7 @@ function correctionOf(
           indices(PROBES),
           (at) => (values[(2 * at + 1) * count + j] - values[2 * at * count + j]) / (2 * STEP),
         );
-      const surplus = losses[output] + SURPLUS * Math.abs(estimate[output]);
+      const surplus = losses[output] + policy.monotone.surplus * Math.abs(estimate[output]);
       const needs = slopesOf(meanOutputs(members, x, 2 * PROBES), width, output).map(
         (slope) => losses[output] + surplus - slope,
       );
@@ -111,7 +108,10 @@ function correctionOf(
       const short = indices(PROBES)
         .filter((at) => left[at] > surplus / 2)
         .sort((a, b) => left[b] - left[a]);
-      const chosen = Array.from(evenSample(Math.min(short.length, 4 * ADDED), ADDED), (at) => short[at]);
+      const chosen = Array.from(
+        evenSample(Math.min(short.length, 4 * policy.monotone.added), policy.monotone.added),
+        (at) => short[at],
+      );
       return chosen.map((at) => ({ ends: x.slice(2 * at * inputs, 2 * (at + 1) * inputs), need: needs[at] }));
     });
     if (added.length === 0) break;
@@ -125,7 +125,7 @@ function correctionOf(
     const forces = nonNegativeSolution(
       covariance,
       Float64Array.from(pushes, ({ need }) => need),
-      SLACK * (1 + quantile(prior.data, 1)),
+      SLACK * (1 + largest(prior.data)),
     );
     const atEnds = Array.from(forces.filter((force) => force > 0)).flatMap((force) => [
       -force / (2 * STEP),

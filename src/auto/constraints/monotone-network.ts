@@ -1,4 +1,5 @@
 /** Networks that are monotone by construction: every path from a feature with a trend to an output has the right sign. */
+
 import type { Monitor } from '../../core/monitor.ts';
 import type { Random } from '../../core/random.ts';
 import type { Dataset } from '../../data/dataset.ts';
@@ -11,16 +12,13 @@ import { levenbergMarquardt } from '../../optimize/levenberg-marquardt.ts';
 import type { CurvedObjective } from '../../optimize/objective.ts';
 import { afterSteps, stalled, valueBelow } from '../../optimize/stop-rules.ts';
 import { Descender } from '../../training/newton/descend.ts';
+import { policy } from '../policy.ts';
 import type { Directions } from './directions.ts';
 
 /** A weight that is damped this many times as much as the others does not move. */
 const HELD = 1e30;
-/** A signed weight below this moves by shares of its size, and so nears 0 without being stopped there. */
-const SMALL = 0.3;
 const [STEEP, ASIDE] = [2, 1e-4];
 const TINY = 1e-12;
-/** As a share of the wanted loss. It keeps the weights from growing without need. */
-const DECAY = 1e-3;
 
 /** The sign that each weight must have, or 0 where it is free. Every hidden unit rises with the trends. */
 function signsOf(network: Network, { features, outputs }: Directions): Float64Array {
@@ -75,7 +73,7 @@ export async function descendMonotone(
   const plain = new Descender({ data, loss: 'squared' }, monitor).objectiveOf(start);
   const inner = decayed(
     plain,
-    signs.map(() => DECAY * plan.wanted),
+    signs.map(() => policy.monotone.decay * plan.wanted),
   );
   const objective: CurvedObjective = {
     ...inner,
@@ -88,7 +86,9 @@ export async function descendMonotone(
     },
   };
   const stiffness = (weights: Float64Array) =>
-    weights.map((weight, at) => (isDead(at) ? HELD : signs[at] ? 1 + (SMALL / (Math.abs(weight) + TINY)) ** 2 : 1));
+    weights.map((weight, at) =>
+      isDead(at) ? HELD : signs[at] ? 1 + (policy.monotone.smallWeight / (Math.abs(weight) + TINY)) ** 2 : 1,
+    );
   const { weights } = await minimise({
     objective,
     optimizer: levenbergMarquardt({ stiffness, refine: allowed }),

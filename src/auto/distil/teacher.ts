@@ -1,6 +1,6 @@
 /** A fitted model as a teacher: its outputs between the rows are data for a smaller one, which then cannot wiggle there. */
 
-import { indices } from '../../core/arrays.ts';
+import { columnOf, indices } from '../../core/arrays.ts';
 import type { Random } from '../../core/random.ts';
 import { meanRow } from '../../data/distinct.ts';
 import type { Examples } from '../../data/encode.ts';
@@ -32,7 +32,7 @@ export function inputsAround(
     { rows, inputs: inputs.length, outputs: 0, x, y: new Float64Array() },
     { count, random, free },
   );
-  return inputs.map((_, input) => Float64Array.from(indices(count), (point) => points[point * inputs.length + input]));
+  return inputs.map((_, input) => columnOf(points, inputs.length, input));
 }
 
 /** Some raw inputs, with the teacher's predictions as their targets. */
@@ -42,11 +42,11 @@ export function taught(teacher: Predictive, inputs: RawColumns): Examples {
   return {
     rows,
     inputs,
-    targets: Array.from(indices(width), (j) => Float64Array.from(indices(rows), (row) => values[row * width + j])),
+    targets: Array.from(indices(width), (j) => columnOf(values, width, j)),
   };
 }
 
-/** The teacher's account, for a pupil that takes its place: each held-out error gains what the two differ by. */
+/** The teacher's account, for a student that takes its place: each held-out error gains what the two differ by. */
 export function handedOn(teacher: Outcome, members: readonly Member[], { inputs, rows }: Examples): Outcome {
   const { encoding, uncertainty } = teacher;
   if (!teacher.heldOut && uncertainty?.basis !== 'kernel') return { ...teacher, members, uncertainty: undefined };

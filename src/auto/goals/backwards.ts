@@ -3,7 +3,7 @@
  * The curve is often far smoother in the direction in which it was tabulated, and its rounding is in the reading.
  */
 
-import { argMax, indices, joined, largest, pick } from '../../core/arrays.ts';
+import { argMin, indices, joined, largest, pick } from '../../core/arrays.ts';
 import { decodeOutputs } from '../../data/decode.ts';
 import { type Examples, encode } from '../../data/encode.ts';
 import type { Encoding } from '../../data/encoding.ts';
@@ -15,14 +15,11 @@ import { denseNetwork, type Member } from '../../network/network.ts';
 import type { HeldOut } from '../../training/trainer.ts';
 import { taught } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
+import { policy } from '../policy.ts';
 import { rescaled } from '../sample.ts';
 import type { Sample } from '../study.ts';
 import { errorsOf, unitsOf } from './bounds.ts';
 import { type Teacher, teacherOf } from './teacher.ts';
-
-/** The inverted curve is joined up through so many points, by units of one of these lengths in scaled inputs. */
-const CENTRES = 160;
-const LENGTHS = [4, 1, 0.25];
 
 const swapped = (examples: Examples): Examples => ({ ...examples, inputs: examples.targets, targets: examples.inputs });
 
@@ -59,12 +56,17 @@ function spreadLike(values: ArrayLike<number>, count: number): Float64Array {
 
 /** Kernel units through every other point of a curve. */
 function interpolants(encoding: Encoding, curve: Examples): Member[] {
-  const [{ x, y }, even] = [encode(encoding, curve), indices(CENTRES).map((at) => 2 * at)];
+  const [{ x, y }, even] = [encode(encoding, curve), indices(policy.tolerance.inverseCentres).map((at) => 2 * at)];
   const [centres, profile] = [pick(x, even), 'matern' as const];
-  const network = { ...denseNetwork([1, 1]), basis: { kind: 'kernel', units: CENTRES, profile } as const };
-  return LENGTHS.flatMap((length) => {
+  const network = {
+    ...denseNetwork([1, 1]),
+    basis: { kind: 'kernel', units: policy.tolerance.inverseCentres, profile } as const,
+  };
+  return policy.tolerance.inverseLengths.flatMap((length) => {
     const units = unitsBetween({ profile, steepness: [1 / length], shares: [1] }, [centres], [centres]);
-    const factor = withJitter((jitter) => Cholesky.of(units, new Float64Array(CENTRES).fill(jitter)));
+    const factor = withJitter((jitter) =>
+      Cholesky.of(units, new Float64Array(policy.tolerance.inverseCentres).fill(jitter)),
+    );
     return factor ? { network, weights: joined([[1 / length, 1], centres, factor.solve(pick(y, even)), [0]]) } : [];
   });
 }
@@ -78,11 +80,13 @@ export async function fittedBackwards(
   const [{ encoding, examples }, turnedSample] = [sample, turned(sample, relative)];
   if (!turnedSample) return undefined;
   const inverse = teacherOf(await fit(turnedSample));
-  const curve = swapped(taught(inverse.outcome, [spreadLike(examples.targets[0], 2 * CENTRES - 1)]));
+  const curve = swapped(
+    taught(inverse.outcome, [spreadLike(examples.targets[0], 2 * policy.tolerance.inverseCentres - 1)]),
+  );
   const members = isStrictlyMonotone(curve) ? interpolants(encoding, curve) : [];
   if (members.length === 0 || inverse.outcome.discounted?.length) return undefined;
   const misses = members.map((member) => errorsOf({ encoding, members: [member] }, { examples: curve }));
-  const closest = argMax(misses.map((own) => -largest(own)));
+  const closest = argMin(misses.map(largest));
   const joining = largest(misses[closest]);
 
   const step = 1e-4 * (curve.targets[0][curve.rows - 1] - curve.targets[0][0]);
@@ -121,7 +125,10 @@ export async function fittedBackwards(
         unitsOf(points, isShare),
       ];
       return (
-        own && { ...own, doubts: own.doubts.map((doubt, at) => (Math.abs(doubt * slopes[at]) + joining) / units[at]) }
+        own && {
+          ...own,
+          errorBounds: own.errorBounds.map((bound, at) => (Math.abs(bound * slopes[at]) + joining) / units[at]),
+        }
       );
     },
   };

@@ -3,6 +3,7 @@ import type { Member } from '../../network/network.ts';
 import type { Recipe } from '../../options/fit.ts';
 import type { Start } from '../../training/newton/descend.ts';
 import type { Outcome } from '../outcome.ts';
+import { policy } from '../policy.ts';
 import type { Run } from '../run.ts';
 import type { Sample, Study } from '../study.ts';
 import { fitRobustly } from './robust.ts';
@@ -11,7 +12,7 @@ import { convexified } from './worst.ts';
 
 /** What a fit tries to make small. Nothing outside this folder asks which goal it is. */
 export interface Goal {
-  /** Whether absurd cells are left out. */
+  /** Whether gross outliers are left out. */
   readonly screens: boolean;
   /**
    * How far errors are weighed in the user's units (1) and not in those of a target's transform (0). Raw units alone
@@ -20,7 +21,7 @@ export interface Goal {
   readonly rawness: number;
   /** Whether the goal finds its own network, so that --hidden does not bind the usual fit. */
   readonly choosesSize?: boolean;
-  /** See `Hearing`. */
+  /** See `JudgeInput`. */
   readonly blends: boolean;
   readonly power: number;
   /** From the least-squares fits of a search, the best first, to one that minimises the goal's own criterion. */
@@ -31,13 +32,20 @@ export interface Goal {
 
 const average: Goal = {
   screens: true,
-  rawness: 0.5,
+  rawness: policy.targets.rawness,
   blends: true,
   power: 2,
   finish: async (_study, _data, [best]) => best,
   fit: (_run, sample, usual) => usual(sample),
 };
-const worst: Goal = { ...average, screens: false, rawness: 1, blends: false, power: 8, finish: convexified };
+const worst: Goal = {
+  ...average,
+  screens: false,
+  rawness: 1,
+  blends: false,
+  power: policy.worst.power,
+  finish: convexified,
+};
 const robust: Goal = { ...average, fit: (run, sample, usual) => fitRobustly(run, sample, robust, usual) };
 
 export function goalOf({ goal = 'average', tolerance, relative }: Recipe): Goal {

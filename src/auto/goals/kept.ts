@@ -13,19 +13,15 @@ import { givenStart } from '../../training/newton/descend.ts';
 import { workFor } from '../budget.ts';
 import { inputsAround, taught } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
+import { policy } from '../policy.ts';
 import type { Run } from '../run.ts';
 import { atRows, errorsOf, pointsOf, together, usageOf } from './bounds.ts';
 import { roomOf } from './margin.ts';
 import { Distiller, distillingOf } from './smallest.ts';
-import { cautious, POINTS_BETWEEN } from './tolerance.ts';
+import { cautious } from './tolerance.ts';
 import { convexifyTask } from './worst.ts';
 
 export type Pruned = Pick<Outcome, 'members' | 'stop' | 'margin' | 'teacher'>;
-
-/** Points to retrain on. */
-const RETRAINED = 1500;
-/** Tries at dropping weights from one network, and halvings of the share to keep of any other model. */
-const [CUTS, HALVINGS] = [12, 6];
 
 const isLevellable = (member: Member) => denseLayers(member.network) && !isLarge(member);
 
@@ -57,7 +53,11 @@ export async function prunedWithin(
 ): Promise<Pruned> {
   const { tolerance = Infinity, relative, split } = run.recipe;
   const { encoding, members: given, margin, teacher = given } = model;
-  const inputs = inputsAround({ encoding, examples }, split === 'rows' ? 0 : POINTS_BETWEEN, run.random);
+  const inputs = inputsAround(
+    { encoding, examples },
+    split === 'rows' ? 0 : policy.tolerance.pointsBetween,
+    run.random,
+  );
   const points = taught({ encoding, members: teacher }, inputs);
   const left = margin && roomOf(encoding, margin)(inputs, points.rows);
   // A margin is the least room of a neighbourhood, which the model may rightly exceed here and there.
@@ -78,15 +78,19 @@ export async function prunedWithin(
   const distiller = new Distiller(distillingOf(run), encoding, bounds);
   const isOneNetwork = given.length === 1 && !given[0].mix && isLevellable(given[0]);
   async function cut(keep?: number): Promise<readonly Member[]> {
-    const { members } = await prune(pointsOf(bounds, evenSample(bounds.examples.rows, RETRAINED)).examples, keep);
+    const { members } = await prune(
+      pointsOf(bounds, evenSample(bounds.examples.rows, policy.tolerance.retrainedPoints)).examples,
+      keep,
+    );
     return isOneNetwork ? [(await distiller.levelled(members[0])).member] : members;
   }
 
   let members = given;
   if (isAsked) members = await cut();
-  else if (isOneNetwork) members = [await distiller.thinned((await distiller.levelled(given[0])).member, CUTS)];
+  else if (isOneNetwork)
+    members = [await distiller.thinned((await distiller.levelled(given[0])).member, policy.tolerance.pruningCuts)];
   else
-    for (let [low, high, round] = [0, 1, 0]; round < HALVINGS && !run.interruption; round++) {
+    for (let [low, high, round] = [0, 1, 0]; round < policy.tolerance.halvings && !run.interruption; round++) {
       const next = await cut((low + high) / 2);
       if (passes(next)) [members, high] = [next, (low + high) / 2];
       else low = (low + high) / 2;

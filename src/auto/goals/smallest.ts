@@ -1,6 +1,6 @@
 /** The smallest network within some bounds: add units until one passes, then drop single weights. */
 
-import { argMax, indices, largest } from '../../core/arrays.ts';
+import { argMax, argMin, indices, largest } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
 import type { Random } from '../../core/random.ts';
 import { evenSample } from '../../core/scattered.ts';
@@ -24,19 +24,6 @@ import type { Run } from '../run.ts';
 import { type Change, reseed } from '../search/reseed.ts';
 import { type Bounds, pointsOf, usageOf } from './bounds.ts';
 import { convexifyTask } from './worst.ts';
-
-/** Minimax errors are nearly level, so a least-squares fit that typically takes more of the room than this will fail. */
-const PROMISING = 0.8;
-/** Growth ends after this many sizes in a row that gain nothing. */
-const PATIENCE = 4;
-/** A network is fitted to this many points for each weight and then checked at all, of which the worst are added. */
-const POINTS = { perWeight: 5, fewest: 120, added: 30, exchanges: 3 };
-/** Second-order steps for each network, at normal effort. */
-const STEPS = 80;
-/** Each round adds this share to a network's width. */
-const GROWTH = 0.2;
-/** Tries at dropping units, and at dropping single weights. */
-const MOST_CUTS = 3;
 
 export interface Attempt {
   readonly member: Member;
@@ -97,7 +84,10 @@ export class Distiller {
   /** A problem in which errors count by the share of their points' room. */
   private problemFor(weights: number, plain?: true) {
     const { encoding, bounds } = this;
-    const even = evenSample(bounds.examples.rows, Math.max(POINTS.fewest, Math.ceil(POINTS.perWeight * weights)));
+    const even = evenSample(
+      bounds.examples.rows,
+      Math.max(policy.smallest.points.fewest, Math.ceil(policy.smallest.points.perWeight * weights)),
+    );
     const { examples, room, relative } = pointsOf(bounds, Int32Array.from(new Set([...even, ...this.hard])));
     const rows = encode(viewOf(encoding, { plain }), examples, { relative, raw: true });
     const scales = encoding.output.task === 'regress' ? encoding.output.targets.map(({ scale }) => scale) : [];
@@ -120,23 +110,24 @@ export class Distiller {
   /** The minimax fit from this member, by exchange: the points that it fails join those that it is fitted to. */
   async levelled(start: Member): Promise<Attempt> {
     let best = this.judged(start);
-    for (let round = 0, last = best; round < POINTS.exchanges && !passes(best); round++) {
+    for (let round = 0, last = best; round < policy.smallest.points.exchanges && !passes(best); round++) {
       const { usage, member } = last;
       const failed = indices(usage.length).filter((point) => usage[point] > 1);
       // The very worst are neighbours, so the others are spread over a larger set.
-      const worst = failed.sort((a, b) => usage[b] - usage[a]).subarray(0, 4 * POINTS.added);
-      if (round > 0) for (const at of [0, ...evenSample(worst.length, POINTS.added)]) this.hard.add(worst[at]);
+      const worst = failed.sort((a, b) => usage[b] - usage[a]).subarray(0, 4 * policy.smallest.points.added);
+      if (round > 0)
+        for (const at of [0, ...evenSample(worst.length, policy.smallest.points.added)]) this.hard.add(worst[at]);
       else this.hard.add(worst[0]);
       const problem = this.problemFor(member.weights.length, member.plain);
       const job = {
         problem,
         start: { ...givenStart(member.network, member.weights), ...(problem.decay && { decay: [problem.decay] }) },
-        work: (this.plan.effort * policy.budget.table) / 40,
+        work: (this.plan.effort * policy.budget.table) / policy.smallest.parts,
       };
       last = this.judged({ ...member, weights: (await convexifyTask.run(job, this.plan.monitor)).weights });
       best = closer(best, last);
       // More points cannot help a fit that fails many.
-      if (last.usage.filter((own) => own > 1).length > usage.length / 20) break;
+      if (last.usage.filter((own) => own > 1).length > usage.length / policy.smallest.failingParts) break;
     }
     return best;
   }
@@ -144,13 +135,13 @@ export class Distiller {
   /** The least-squares fit of a line's first network, or of its last with this change. */
   private async fitted({ network, plain, last }: Line, change?: Change): Promise<Start> {
     const { monitor, random, effort, report } = this.plan;
-    const { data, loss, decay } = this.problemFor((1 + GROWTH) * weightCount(network), plain);
+    const { data, loss, decay } = this.problemFor((1 + policy.smallest.growth) * weightCount(network), plain);
     const descender = new Descender({ data, loss }, monitor);
     const start =
       last && change
         ? { ...last, ...reseed(descender.criterionAt(last), last, change, random) }
         : freshStart(network, random, data.rows);
-    const steps = Math.ceil(STEPS * Math.sqrt(effort));
+    const steps = Math.ceil(policy.smallest.steps * Math.sqrt(effort));
     if (decay) {
       const objective = decayed(
         descender.criterionAt(start),
@@ -163,7 +154,11 @@ export class Distiller {
     }
     const work = steps * newtonWork(start.network, data);
     const warmUp = last ? undefined : policy.newton.warmUp;
-    const fitted = await descender.descend(start, { work, stall: policy.newton.stall / 3, warmUp });
+    const fitted = await descender.descend(start, {
+      work,
+      stall: policy.newton.stall / policy.newton.patience,
+      warmUp,
+    });
     report?.(descender.work, fitted.loss);
     return fitted;
   }
@@ -171,19 +166,19 @@ export class Distiller {
   private growthOf({ network }: Line): Change {
     const [sizes, most] = [hiddenSizes(network), (layer: number) => this.plan.hidden?.[layer] ?? Infinity];
     // A second layer is half as wide as the first.
-    const layer = argMax(sizes.map((size, at) => (size >= most(at) ? -Infinity : -size * 2 ** at)));
-    const add = Math.min(Math.ceil(GROWTH * sizes[layer]), most(layer) - sizes[layer]);
+    const layer = argMin(sizes.map((size, at) => (size >= most(at) ? Infinity : size * 2 ** at)));
+    const add = Math.min(Math.ceil(policy.smallest.growth * sizes[layer]), most(layer) - sizes[layer]);
     return { layer, add: add || 1, remove: add ? 0 : 1 };
   }
 
   /** A member that passes, without the units of its first layer that it can spare. Growth often overshoots. */
   private async narrowed(given: Member): Promise<Member> {
     let member = given;
-    for (let left = MOST_CUTS; left > 0 && hiddenSizes(member.network)[0] > 1; left--) {
+    for (let left = policy.smallest.cuts; left > 0 && hiddenSizes(member.network)[0] > 1; left--) {
       const line = { ...member, last: givenStart(member.network, member.weights) };
       const { network, weights } = await this.fitted(line, { layer: 0, add: 0, remove: 1 });
       const next = this.judged({ ...member, network, weights });
-      const levelled = next.typical < PROMISING ? await this.levelled(next.member) : next;
+      const levelled = next.typical < policy.smallest.promising ? await this.levelled(next.member) : next;
       if (!this.accepts(levelled)) break;
       member = levelled.member;
     }
@@ -206,7 +201,11 @@ export class Distiller {
     const canGrow = from && hiddenSizes(from.network).length > 0;
     const resumed = canGrow && { ...from, last: givenStart(from.network, from.weights) };
     let [lines, least, idle] = [resumed ? [resumed] : linesOf([]), Infinity, 0];
-    for (let round = resumed ? 1 : 0; lines.length > 0 && idle < PATIENCE && !monitor.interruption; round++) {
+    for (
+      let round = resumed ? 1 : 0;
+      lines.length > 0 && idle < policy.smallest.patience && !monitor.interruption;
+      round++
+    ) {
       const tried: (Attempt & { line: Line })[] = [];
       for (const line of lines) {
         const last = await this.fitted(line, this.growthOf(line));
@@ -216,27 +215,32 @@ export class Distiller {
       }
       tried.sort((a, b) => a.typical - b.typical);
       for (const { usage } of tried.slice(0, 2)) this.hard.add(argMax(usage));
-      const hopeful = tried.filter((own, rank) => passes(own) || (rank < 2 && own.typical < PROMISING));
+      const hopeful = tried.filter((own, rank) => passes(own) || (rank < 2 && own.typical < policy.smallest.promising));
       for (const { member } of hopeful.sort((a, b) => a.member.weights.length - b.member.weights.length)) {
         const levelled = await this.levelled(member);
         if (this.accepts(levelled)) return from ? levelled.member : this.narrowed(levelled.member);
       }
       const typical = tried[0]?.typical ?? Infinity;
       // Small networks may all miss the same feature, so only larger ones count as idle.
-      [least, idle] = typical < 0.85 * least ? [typical, 0] : [least, idle + Number(round > PATIENCE)];
-      const table = { rows: policy.split.enoughRows, inputs: 1, outputs: 1 };
-      const going = tried.map(({ line }) => line).filter(({ network }) => canSearch(table, network, effort / 40));
-      lines = round === 0 ? firsts : going.slice(0, Math.max(2, Math.ceil(0.6 * tried.length)));
+      [least, idle] =
+        typical < policy.smallest.gain * least
+          ? [typical, 0]
+          : [least, idle + Number(round > policy.smallest.patience)];
+      const table = { rows: policy.budget.shortRows, inputs: 1, outputs: 1 };
+      const going = tried
+        .map(({ line }) => line)
+        .filter(({ network }) => canSearch(table, network, effort / policy.smallest.parts));
+      lines = round === 0 ? firsts : going.slice(0, Math.max(2, Math.ceil(policy.smallest.survivors * tried.length)));
     }
     return undefined;
   }
 
   /** A member that passes, without the weights that it can spare. */
-  async thinned(given: Member, cuts = MOST_CUTS): Promise<Member> {
+  async thinned(given: Member, cuts = policy.smallest.cuts): Promise<Member> {
     const { monitor } = this.plan;
     let member = given;
     for (
-      let [count, left] = [Math.ceil(liveWeights([given]) / 12), cuts];
+      let [count, left] = [Math.ceil(liveWeights([given]) / policy.smallest.firstCut), cuts];
       count > 0 && left > 0 && !monitor.interruption;
       left--
     ) {

@@ -7,11 +7,12 @@ import { measureErrors } from '../../data/measures.ts';
 import { addScaled } from '../../linalg/vector.ts';
 import { kernelErrorModel } from '../../uncertainty/kernel-errors.ts';
 import type { Outcome } from '../outcome.ts';
+import { policy } from '../policy.ts';
 import { unitsOf } from './bounds.ts';
 
 export interface Estimate {
   /** Row by row, in the units of the tolerance. */
-  readonly doubts: Float64Array;
+  readonly errorBounds: Float64Array;
   /** For each row, 1 where it lies in a hole or an empty corner. */
   readonly isolated?: Uint8Array;
 }
@@ -22,24 +23,25 @@ export interface Teacher {
   estimate(points: Examples, relative?: boolean): Estimate | undefined;
 }
 
-/** The best model's worst error is about this many of its standard errors. */
-const WORST_CASE = 2.5;
-/** The share of the variance of the rows' noise that a fit takes on. */
-const NOISE_KEPT = 0.15;
-/** Among the rows, the worst error is seldom more than this many times the worst held-out one. */
-const BEYOND_HELD_OUT = 1.1;
-
 export function teacherOf(outcome: Outcome): Teacher {
   const { encoding, uncertainty } = outcome;
   function estimate(points: Examples, relative?: boolean): Estimate | undefined {
     if (uncertainty?.basis !== 'kernel') return undefined;
-    const targets = uncertainty.targets.map((target) => ({ ...target, flat: NOISE_KEPT * target.flat }));
+    const targets = uncertainty.targets.map((target) => ({
+      ...target,
+      flat: policy.tolerance.noiseKept * target.flat,
+    }));
     const { outputs, errors, isolated } = kernelErrorModel(outcome, { ...uncertainty, targets })(
       points.inputs,
       points.rows,
     );
-    const [low, high] = [-1, 1].map((sign) => decodeOutputs(encoding, addScaled(outputs, sign * WORST_CASE, errors)));
-    return { doubts: unitsOf(points, relative).map((unit, at) => Math.abs(high[at] - low[at]) / 2 / unit), isolated };
+    const [low, high] = [-1, 1].map((sign) =>
+      decodeOutputs(encoding, addScaled(outputs, sign * policy.tolerance.worstCase, errors)),
+    );
+    return {
+      errorBounds: unitsOf(points, relative).map((unit, at) => Math.abs(high[at] - low[at]) / 2 / unit),
+      isolated,
+    };
   }
   return { outcome, estimate };
 }
@@ -56,20 +58,20 @@ function heldOutErrors({ encoding, heldOut }: Outcome, rows: Examples, relative?
 }
 
 /** How far the teacher may be from the truth at these points, row by row. It was fitted to `rows`. */
-export function doubtsOf(teacher: Teacher, rows: Examples, points: Examples, relative?: boolean): Float64Array {
+export function errorBoundsOf(teacher: Teacher, rows: Examples, points: Examples, relative?: boolean): Float64Array {
   const width = rows.targets.length;
   const measured = heldOutErrors(teacher.outcome, rows, relative);
-  const limits = measured.map(({ maxError }) => BEYOND_HELD_OUT * maxError);
+  const limits = measured.map(({ maxError }) => policy.tolerance.beyondHeldOut * maxError);
   const estimate = points.rows > 0 ? teacher.estimate(points, relative) : undefined;
   if (!estimate) return new Float64Array(points.rows * width).map((_, at) => limits[at % width]);
-  const { doubts, isolated } = estimate;
+  const { errorBounds, isolated } = estimate;
   // No held-out row speaks for a hole.
   const isCovered = (at: number) => !isolated?.[Math.floor(at / width)];
   const factors = limits.map((limit, j) =>
-    Math.min(1, limit / largest(doubts.filter((_, at) => at % width === j && isCovered(at))) || 1),
+    Math.min(1, limit / largest(errorBounds.filter((_, at) => at % width === j && isCovered(at))) || 1),
   );
   // Where the noise is larger is only a guess, so no place is trusted beyond the mean error.
-  return doubts.map((doubt, at) =>
-    Math.max(measured[at % width].mae, isCovered(at) ? factors[at % width] * doubt : doubt),
+  return errorBounds.map((bound, at) =>
+    Math.max(measured[at % width].mae, isCovered(at) ? factors[at % width] * bound : bound),
   );
 }

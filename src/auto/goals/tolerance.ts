@@ -9,7 +9,7 @@ import { addScaled } from '../../linalg/vector.ts';
 import type { Predictive } from '../../model/lower.ts';
 import { liveWeights } from '../../network/network.ts';
 import { withoutDeadUnits } from '../../pruning/dead-units.ts';
-import { obeying } from '../constraints/obey.ts';
+import { enforceTrends } from '../constraints/enforce.ts';
 import { isMonotone } from '../constraints/proof.ts';
 import { handedOn, inputsAround, taught } from '../distil/teacher.ts';
 import type { Outcome } from '../outcome.ts';
@@ -21,29 +21,22 @@ import { fittedBackwards } from './backwards.ts';
 import { atRows, type Bounds, errorsOf, together } from './bounds.ts';
 import { marginOf } from './margin.ts';
 import { Distiller, distillingOf } from './smallest.ts';
-import { doubtsOf, type Teacher, teacherOf } from './teacher.ts';
-
-/** Points between the rows, at which a model is checked. */
-export const POINTS_BETWEEN = 6000;
-/** A best model that takes more of the tolerance than this is worth a second fit. */
-const AMPLE = 0.25;
-/** The doubt is an estimate, so a smaller model leaves this many times as much free, where the tolerance allows. */
-const CAUTION = 2;
+import { errorBoundsOf, type Teacher, teacherOf } from './teacher.ts';
 
 /** What a smaller model may take of the room that the best one leaves. */
 export const cautious = (room: number, tolerance: number): number =>
-  Math.max(tolerance - CAUTION * (tolerance - room), room / CAUTION);
+  Math.max(tolerance - policy.tolerance.caution * (tolerance - room), room / policy.tolerance.caution);
 
 /** How a teacher stands to the rows and to the points between them. Errors are in the units of the tolerance. */
 interface Review {
   readonly best: Outcome;
   readonly points: Examples;
-  readonly doubts: Float64Array;
-  readonly doubt: number;
+  readonly errorBounds: Float64Array;
+  readonly worstBound: number;
   readonly misses: Float64Array;
 }
 
-const needOf = ({ doubt, misses }: Review) => Math.max(doubt, largest(misses));
+const needOf = ({ worstBound, misses }: Review) => Math.max(worstBound, largest(misses));
 
 function placeOf({ inputs }: Encoding, points: Examples, row: number): string {
   const values = inputs.flatMap((input, at) =>
@@ -52,15 +45,15 @@ function placeOf({ inputs }: Encoding, points: Examples, row: number): string {
   return values.slice(0, 8).join(', ');
 }
 
-function whyMissed({ best, points, doubts, doubt, misses }: Review, rows: Bounds, tolerance: number): string {
+function whyMissed({ best, points, errorBounds, worstBound, misses }: Review, rows: Bounds, tolerance: number): string {
   const [show, width] = [rows.relative ? percent : figure, points.targets.length];
   const worstPlace = (own: Examples, errors: Float64Array) =>
     placeOf(best.encoding, own, Math.floor(argMax(errors) / width));
   const onRows = `the best model is off by ${show(largest(misses))} at the row ${worstPlace(rows.examples, misses)}, which is above the tolerance ${show(tolerance)}.`;
-  if (doubt <= Math.max(tolerance, largest(misses)))
+  if (worstBound <= Math.max(tolerance, largest(misses)))
     return `${onRows} If the rows hold noise or rounding of that size, allow more. If not, add rows near there.`;
-  const size = Number.isFinite(doubt) ? `: the best model may be off by ${show(doubt)} there` : '';
-  return `the rows are too far apart to show that the tolerance ${show(tolerance)} holds between them${size}. Add rows near ${worstPlace(points, doubts)}, or allow more. --split rows asks for the rows alone.`;
+  const size = Number.isFinite(worstBound) ? `: the best model may be off by ${show(worstBound)} there` : '';
+  return `the rows are too far apart to show that the tolerance ${show(tolerance)} holds between them${size}. Add rows near ${worstPlace(points, errorBounds)}, or allow more. --split rows asks for the rows alone.`;
 }
 
 /** `between` is the largest error that the model may have between the rows, if that was asked for. */
@@ -79,23 +72,27 @@ export async function fitWithin(
 ): Promise<Outcome> {
   const { tolerance = Infinity, relative, split, hidden } = run.recipe;
   const how = { recipe: { ...run.recipe, hidden: undefined }, monitor: run.context.monitor };
-  const first = await obeying(await fitBest(whole), whole.examples, how);
+  const first = await enforceTrends(await fitBest(whole), whole.examples, how);
   if (run.interruption) return first;
   const { encoding, discounted } = first;
   const { examples } = without(whole, discounted ?? new Int32Array()).sample;
   const rows = atRows(examples, tolerance, relative);
-  const inputs = inputsAround({ encoding, examples }, split === 'rows' ? 0 : POINTS_BETWEEN, run.random);
+  const inputs = inputsAround(
+    { encoding, examples },
+    split === 'rows' ? 0 : policy.tolerance.pointsBetween,
+    run.random,
+  );
   function reviewOf(teacher: Teacher): Review {
     const [best, points] = [teacher.outcome, taught(teacher.outcome, inputs)];
-    const doubts = doubtsOf(teacher, whole.examples, points, relative);
-    return { best, points, doubts, doubt: largest(doubts) ?? 0, misses: errorsOf(best, rows) };
+    const errorBounds = errorBoundsOf(teacher, whole.examples, points, relative);
+    return { best, points, errorBounds, worstBound: largest(errorBounds) ?? 0, misses: errorsOf(best, rows) };
   }
   const forwards = reviewOf(teacherOf(first));
-  const isOpen = needOf(forwards) > AMPLE * tolerance && !discounted?.length && !examples.slopes;
+  const isOpen = needOf(forwards) > policy.tolerance.ample * tolerance && !discounted?.length && !examples.slopes;
   const second = isOpen && (await fittedBackwards({ ...whole, encoding }, fitBest, relative));
   const backwards = second && !run.interruption && isMonotone(second.outcome) && reviewOf(second);
   const review = backwards && needOf(backwards) < needOf(forwards) ? backwards : forwards;
-  const { points, doubts, doubt, misses } = review;
+  const { points, errorBounds, worstBound, misses } = review;
   const best = {
     ...review.best,
     members: review.best.members.map((own) => (own.network.basis ? own : { ...own, ...withoutDeadUnits(own) })),
@@ -105,10 +102,11 @@ export async function fitWithin(
     stop: run.interruption ?? { code: 'tolerance-not-met', message },
   });
   // A model that chases the rows may pass them where the best one does not, but only a little noise is safe to chase.
-  const isHopeless = doubt >= tolerance || (split !== 'rows' && largest(misses) > policy.judge.outclassed * tolerance);
+  const isHopeless =
+    worstBound >= tolerance || (split !== 'rows' && largest(misses) > policy.tolerance.mostChased * tolerance);
   if (isHopeless) return missed(whyMissed(review, rows, tolerance));
 
-  const room = doubts.map((own) => cautious(tolerance - own, tolerance));
+  const room = errorBounds.map((own) => cautious(tolerance - own, tolerance));
   const between = { examples: points, room, relative };
   const bestPasses = largest(misses) <= tolerance;
   const mayStay = bestPasses && hidden === undefined;
@@ -125,7 +123,7 @@ export async function fitWithin(
   const outcome = small
     ? { ...handedOn(best, [small], whole.examples), notes: best.notes.filter((note) => !note.startsWith('Chosen')) }
     : best;
-  const total = addScaled(errorsOf(outcome, between), 1, doubts);
+  const total = addScaled(errorsOf(outcome, between), 1, errorBounds);
   const left = (errors: Float64Array) => errors.map((error) => tolerance - error);
   return {
     ...outcome,
@@ -133,7 +131,7 @@ export async function fitWithin(
     teacher: small && bestPasses ? best.members : undefined,
     margin: marginOf(encoding, [
       { ...rows, room: left(bestPasses ? misses : errorsOf(outcome, rows)) },
-      { ...between, room: left(bestPasses ? doubts : total) },
+      { ...between, room: left(bestPasses ? errorBounds : total) },
     ]),
     stop: run.interruption ?? toleranceMet(outcome, rows, largest(total)),
   };

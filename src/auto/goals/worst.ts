@@ -1,5 +1,6 @@
 /** The minimax fit, by raising the tilt of Gui's criterion from the least-squares optimum. */
-import { argMax, largest, nonZero, pick } from '../../core/arrays.ts';
+
+import { argMin, largest, nonZero, pick } from '../../core/arrays.ts';
 import { nrae } from '../../criteria/nrae.ts';
 import type { Dataset } from '../../data/dataset.ts';
 import { DenseEngine } from '../../engine/f64/engine.ts';
@@ -15,13 +16,11 @@ import { decayOf, EXACT, lossOf, type Problem, type Start } from '../../training
 import { relativeStiffness } from '../../training/newton/projection.ts';
 import { gradientWork, newtonWork } from '../../training/newton/work.ts';
 import type { TracePoint } from '../../training/trainer.ts';
+import { policy } from '../policy.ts';
 import type { Study } from '../study.ts';
 
-/** λ times the largest loss. A fixed λ would mean something else at every level of error. */
-const TILTS = [1, 3, 10, 30, 100, 300, 1000];
 /** Rows whose share is below e to this power are skipped. */
 const NEGLIGIBLE = -14;
-const STEPS_PER_TILT = { fewest: 6, most: 60 };
 
 interface Convexified extends Start {
   /** The largest loss of a row. */
@@ -38,16 +37,16 @@ export const convexifyTask: Task<{ problem: Problem; start: Start; work: number 
     const plain = tilted(0);
     // Pruned weights stay zero.
     const free = nonZero(start.weights);
-    const affordable = (stepWork: number) => Math.floor(work / TILTS.length / stepWork);
-    const usesNewton = affordable(newtonWork(network, data)) >= STEPS_PER_TILT.fewest;
+    const affordable = (stepWork: number) => Math.floor(work / policy.worst.tilts.length / stepWork);
+    const usesNewton = affordable(newtonWork(network, data)) >= policy.worst.steps.fewest;
     const steps = usesNewton
-      ? Math.min(STEPS_PER_TILT.most, affordable(newtonWork(network, data)))
-      : Math.max(STEPS_PER_TILT.fewest, Math.min(500, affordable(gradientWork(network, data))));
+      ? Math.min(policy.worst.steps.most, affordable(newtonWork(network, data)))
+      : Math.max(policy.worst.steps.fewest, Math.min(500, affordable(gradientWork(network, data))));
     const history: TracePoint[] = [];
     let [weights, done] = [start.weights, 0];
     let best = { weights, worst: largest(plain.losses(weights)) };
 
-    for (const tilt of TILTS) {
+    for (const tilt of policy.worst.tilts) {
       if (best.worst < EXACT || monitor.interruption) break;
       const lambda = tilt / largest(plain.losses(weights));
       const objective = restricted(decayed(tilted(lambda), decayOf(start, { data, loss })), free, engine.size);
@@ -67,10 +66,10 @@ export const convexifyTask: Task<{ problem: Problem; start: Start; work: number 
 
 /** The best minimax fit from any of these starts. */
 export async function convexified(study: Study, data: Dataset, starts: readonly Start[]): Promise<Start> {
-  const work = study.work / 12;
+  const work = study.work / policy.worst.parts;
   const inputs = starts.map((start) => ({ problem: { data, loss: study.loss }, start, work }));
   const results = await study.run.inTurn(() => study.run.context.pool.map(convexifyTask, inputs));
-  const best = results[argMax(results.map(({ worst }) => -worst))];
+  const best = results[argMin(results.map(({ worst }) => worst))];
   study.run.record(best.history);
   study.show('Lowering the worst error', best);
   return best;

@@ -17,7 +17,7 @@ import { type BatchProblem, batchProblem } from '../../training/minibatch/proble
 import type { BatchOutcome } from '../../training/minibatch/train.ts';
 import { checkOneNetwork } from '../../training/start.ts';
 import type { Context, Trainer } from '../../training/trainer.ts';
-import { canSearch, SLACK } from '../budget.ts';
+import { canSearch } from '../budget.ts';
 import { policy } from '../policy.ts';
 import { scalePixels } from './pixels.ts';
 import { budgetedEpochs, type Plan, planRun } from './plan.ts';
@@ -33,7 +33,7 @@ export function wantsLarge({ shape, encoding, examples }: Prepared, recipe: Reci
   if (shape || given.some((value) => value !== undefined && value !== 'cpu')) return true;
   if (recipe.hidden === undefined || asksForExtremes(recipe)) return false;
   const size = { rows: examples.rows, inputs: features(encoding).length, outputs: outputWidth(encoding) };
-  return !canSearch(size, denseNetwork([size.inputs, recipe.hidden, size.outputs].flat()), SLACK);
+  return !canSearch(size, denseNetwork([size.inputs, recipe.hidden, size.outputs].flat()), policy.budget.slack);
 }
 
 function chooseProblem(prepared: Prepared, recipe: Recipe, { start }: Context): Promise<BatchProblem> {

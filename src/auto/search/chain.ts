@@ -5,7 +5,6 @@ import { Random } from '../../core/random.ts';
 import type { Member, Network } from '../../network/network.ts';
 import { hiddenSizes, memberOf, unitsOf } from '../../network/units.ts';
 import {
-  CLOSE_ENOUGH,
   type Descended,
   Descender,
   EXACT,
@@ -33,7 +32,7 @@ export interface ChainInput {
   readonly seed: number;
   readonly work: number;
   /** Layers grow while a step costs less work than this. */
-  readonly dearestStep: number;
+  readonly maxStepWork: number;
   readonly descendOnly?: boolean;
 }
 
@@ -47,7 +46,7 @@ const RESEED_WORK_PER_ROW = 8e3;
 
 /** Flattens saturated units. Their slopes have vanished, so no descent can move them. */
 function soften(member: Member, random: Random): Member {
-  const steepest = random.logUniform(3, 100);
+  const steepest = random.logUniform(...policy.search.softenedLengths);
   const layers = unitsOf(member).map((units, layer, all) =>
     units.map((unit) => {
       const length = Math.hypot(...unit.slice(0, -1));
@@ -59,22 +58,28 @@ function soften(member: Member, random: Random): Member {
 }
 
 /** The next start to descend from. */
-function propose(descender: Descender, best: Descended, dearestStep: number, random: Random) {
+function propose(descender: Descender, best: Descended, maxStepWork: number, random: Random) {
   const { data } = descender.problem;
   const sizes = hiddenSizes(best.network);
   // Below the last hidden layer a unit cannot be aimed well, so blind changes pay more often there.
-  const draw = random.uniform() * (sizes.length > 1 ? 1 : 5);
+  const draw = random.uniform() * (sizes.length > 1 ? 1 : policy.search.shallowRarity);
   const { restarts, softening } = policy.search;
   if (sizes.length === 0 || draw < restarts) return undefined;
   if (draw < restarts + softening) return soften(best, random);
 
   const layer = random.below(sizes.length);
-  const swapped = Math.min(1 + random.below(3), sizes[layer]);
+  const swapped = Math.min(1 + random.below(policy.search.mostSwapped), sizes[layer]);
   const hasRoom =
-    best.loss > CLOSE_ENOUGH && newtonWork(best.network, data) < dearestStep && best.weights.length < data.y.length / 2;
+    best.loss > policy.newton.closeEnough &&
+    newtonWork(best.network, data) < maxStepWork &&
+    best.weights.length < data.y.length / 2;
   const change =
-    hasRoom && random.uniform() < 0.7
-      ? { layer, add: Math.min(policy.search.pairs, 1 + Math.ceil(sizes[layer] / 3)), remove: 0 }
+    hasRoom && random.uniform() < policy.search.growing
+      ? {
+          layer,
+          add: Math.min(policy.search.pairs, 1 + Math.ceil(sizes[layer] / policy.search.growthDivisor)),
+          remove: 0,
+        }
       : { layer, add: swapped, remove: swapped };
   descender.work += data.rows * RESEED_WORK_PER_ROW;
   return reseed(descender.criterionAt(best), best, change, random);
@@ -83,25 +88,34 @@ function propose(descender: Descender, best: Descended, dearestStep: number, ran
 /** With few rows to a weight, scores differ much by chance, and chasing them overfits. */
 export const beats = (challenger: Descended, best: Descended, { data, separates }: Problem): boolean =>
   challenger.score <
-  best.score - (separates ? 0 : Math.min(1.5, policy.search.chance * (best.weights.length / data.y.length) ** 2));
+  best.score -
+    (separates
+      ? 0
+      : Math.min(policy.search.mostMargin, policy.search.chance * (best.weights.length / data.y.length) ** 2));
 
 export const isExact = ({ loss }: Descended): boolean => loss < EXACT;
 
 export async function advanceChain(input: ChainInput, monitor: Monitor): Promise<ChainOutput> {
-  const { problem, chain, seed, work, dearestStep, descendOnly } = input;
+  const { problem, chain, seed, work, maxStepWork, descendOnly } = input;
   const random = new Random(seed);
   const descender = new Descender(problem, monitor);
   const history: TracePoint[] = [];
   let { best, trial } = chain;
   do {
     const unfinished = best?.settled === false ? best : trial;
-    const changed = best && !unfinished ? propose(descender, best, dearestStep, random) : undefined;
+    const changed = best && !unfinished ? propose(descender, best, maxStepWork, random) : undefined;
     const given = chain.start && givenStart(chain.network, chain.start);
     const start = unfinished ?? (best ? changed && { ...changed, decay: best.decay } : given);
     const plan = {
       work: work - descender.work,
       // A change to a single hidden layer shows its worth soonest. The best so far is followed furthest.
-      stall: policy.newton.stall * (best && start === best ? 1 / 3 : changed?.network.layers.length === 2 ? 3 : 1),
+      stall:
+        policy.newton.stall *
+        (best && start === best
+          ? 1 / policy.newton.patience
+          : changed?.network.layers.length === 2
+            ? policy.newton.patience
+            : 1),
       warmUp: start ? undefined : policy.newton.warmUp,
     };
     const network = best?.network ?? chain.network;

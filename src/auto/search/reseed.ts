@@ -2,7 +2,7 @@
  * Moves hidden units to where they are needed. It joins Gui's cure for a rank-deficient Jacobian (4.4.4) to his test
  * for idle weights (chapter 7), and aims them: new units bend at rows that fit badly.
  */
-import { argMax, indices } from '../../core/arrays.ts';
+import { argMax, argMin, indices } from '../../core/arrays.ts';
 import type { Random } from '../../core/random.ts';
 import type { NetworkObjective } from '../../engine/f64/objective.ts';
 import { meanOutputs } from '../../engine/predict/predictor.ts';
@@ -12,8 +12,6 @@ import { type DenseLayer, flat, type Member } from '../../network/network.ts';
 import { memberOf, type Unit, unitsOf } from '../../network/units.ts';
 import { policy } from '../policy.ts';
 
-/** The spread of the logarithm of a unit's worth, so that the same units are not always the ones to go. */
-const WORTH_NOISE = 3;
 const RIDGE = 1e-12;
 
 export interface Change {
@@ -32,7 +30,7 @@ function valuesOf({ engine }: NetworkObjective, weights: Float64Array, layer: nu
 function drawUnits(inputs: Matrix, blame: Float64Array, like: Unit[], random: Random): Unit[] {
   let total = 0;
   const cumulative = blame.map((own) => (total += own));
-  const steepest = Math.max(4, inputs.rows ** (1 / inputs.columns) / 4);
+  const steepest = Math.max(policy.search.steepest, inputs.rows ** (1 / inputs.columns) / policy.search.rowsPerBend);
   return Array.from({ length: policy.search.pairs }).flatMap(() => {
     const mark = random.uniform(0, total);
     const centre = rowOf(
@@ -43,13 +41,15 @@ function drawUnits(inputs: Matrix, blame: Float64Array, like: Unit[], random: Ra
       ),
     );
     // Half follow the directions that the network has found useful, which matters when most inputs are not.
-    const guide = random.uniform() < 0.5 ? like[random.below(like.length)] : undefined;
-    const direction = Array.from(centre, (_, i) => (guide ? guide[i] * (1 + 0.5 * random.normal()) : random.normal()));
+    const guide = random.uniform() < policy.search.guided ? like[random.below(like.length)] : undefined;
+    const direction = Array.from(centre, (_, i) =>
+      guide ? guide[i] * (1 + policy.search.guideNoise * random.normal()) : random.normal(),
+    );
     const length = Math.sqrt(direction.reduce((all, value) => all + value * value, 1e-300));
-    const steepness = random.logUniform(0.5, steepest) / length;
+    const steepness = random.logUniform(policy.search.gentlest, steepest) / length;
     const unit = direction.map((value) => value * steepness);
     const bias = -unit.reduce((all, value, i) => all + value * centre[i], 0);
-    return [-1, 1].map((side) => [...unit, bias + side * random.uniform(0, 1.5)]);
+    return [-1, 1].map((side) => [...unit, bias + side * random.uniform(0, policy.search.pairOffset)]);
   });
 }
 
@@ -116,8 +116,8 @@ export function reseed(objective: NetworkObjective, member: Member, change: Chan
   for (const column of [pool.length, ...kept]) if (regression.isIndependent(column)) regression.toggle(column);
 
   for (let removed = 0; removed < change.remove; removed++) {
-    const worth = kept.map((unit) => -regression.effect(unit) * Math.exp(WORTH_NOISE * random.normal()));
-    const [unit] = kept.splice(argMax(worth), 1);
+    const worth = kept.map((unit) => regression.effect(unit) * Math.exp(policy.search.worthNoise * random.normal()));
+    const [unit] = kept.splice(argMin(worth), 1);
     if (regression.chosen.has(unit)) regression.toggle(unit);
   }
   const size = old.length - change.remove + change.add;

@@ -5,7 +5,7 @@ import { type Dataset, someRows } from '../../data/dataset.ts';
 import { errorRate, residualsOf } from '../../data/measures.ts';
 import { neighbourTree, treeRows } from '../../data/neighbours.ts';
 import { outputsOf } from '../../engine/predict/predictor.ts';
-import { CLOSE_ENOUGH, type Descended } from '../../training/newton/descend.ts';
+import type { Descended } from '../../training/newton/descend.ts';
 import { newtonWork } from '../../training/newton/work.ts';
 import { policy } from '../policy.ts';
 import { looksLikeNoise } from '../residuals.ts';
@@ -38,10 +38,6 @@ export interface Found {
   readonly isFinal: boolean;
 }
 
-const USUAL_ROUNDS = 8;
-/** A mean loss below this is a close fit, in which a small misfit among many inputs can pass for noise. */
-const CLOSE_FIT = 1e-3;
-
 export async function search(study: Study, plan: SearchPlan): Promise<Found> {
   const { data, robust, separates, descendOnly, random } = plan;
   const { steps: roundSteps, valuesPerWeight } = policy.newton;
@@ -53,16 +49,16 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
   let chains = plan.chains.slice(0, steps < roundSteps ? 1 : steps < 2 * roundSteps ? 2 : undefined);
   const rounds = Math.min(
     Math.ceil(steps / chains.length / roundSteps),
-    Math.ceil(USUAL_ROUNDS * Math.sqrt(study.run.effort)),
+    Math.ceil(policy.search.rounds * Math.sqrt(study.run.effort)),
   );
   /** For each chain. */
   let left = plan.work / chains.length;
   const evenShare = left / (plan.apart ? 1 : rounds);
-  const dearestStep = plan.grow ? left / roundSteps : 0;
+  const maxStepWork = plan.grow ? left / roundSteps : 0;
   const roundWork = ([{ best, network }]: readonly Chain[]) => {
     const enough = Math.max(
       // A large budget is spent in more rounds, not longer ones, so that a search that has settled is seen to have.
-      (policy.budget.table * study.run.effort) / (2 * USUAL_ROUNDS * policy.search.chains),
+      (policy.budget.table * study.run.effort) / (2 * policy.search.rounds * policy.search.chains),
       roundSteps * newtonWork((best ?? { network }).network, data),
     );
     return Math.min(left, evenShare, plan.apart ? Infinity : enough);
@@ -74,18 +70,19 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
     edges !== undefined && looksLikeNoise(residualsOf(outputsOf(best, watched), watched), data.outputs, edges);
   /** Under noise a lower score is mostly chance, so a broad search is not worth its work. */
   const meetsNoise = (best: Descended) =>
-    study.classifies ? !separates && !study.hidden : best.loss > CLOSE_FIT && leavesNoise(best);
+    study.classifies ? !separates && !study.hidden : best.loss > policy.search.closeFit && leavesNoise(best);
   const isFinal = (best: Descended) =>
     !study.classifies && data.y.length > valuesPerWeight * best.weights.length && meetsNoise(best);
 
   function isDone(best: Descended, isNoisy: boolean): boolean {
     if (isExact(best) || left <= evenShare / 100) return true;
-    if (plan.grow && best.settled && best.loss < CLOSE_ENOUGH) return true;
+    if (plan.grow && best.settled && best.loss < policy.newton.closeEnough) return true;
     const idleFor = (count: number) => (scores.at(-count) ?? Infinity) - best.score < policy.newton.stall;
     if (isNoisy) return idleFor(1);
     if (study.classifies) return best.settled && idleFor(2) && errorRate(outputsOf(best, data), data) === 0;
     const [behind, pace] = [Math.log(best.loss / (plan.toBeat ?? Infinity)), (scores.at(-1) ?? Infinity) - best.score];
-    const isOutOfReach = behind > 5 * Math.log(policy.judge.outclassed) + (pace * left) / evenShare / 2;
+    const isOutOfReach =
+      behind > policy.search.outOfReach * Math.log(policy.judge.outclassed) + (pace * left) / evenShare / 2;
     return isOutOfReach || (behind > 0 && idleFor(2)) || (best.settled && idleFor(3) && leavesNoise(best));
   }
 
@@ -98,7 +95,7 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
       chain,
       seed: random.seed(),
       work,
-      dearestStep,
+      maxStepWork,
       descendOnly,
     }));
     study.account.spent += work * chains.length;

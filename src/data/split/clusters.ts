@@ -19,7 +19,7 @@ export class Space {
     numbers.forEach((given, i) => {
       // On a linear scale, the lower decades of a column would look like one setting.
       const range = describeNumbers(given);
-      const values = range.min > 0 && range.max > 100 * range.min ? given.map(Math.log) : given;
+      const values = range.min > 0 && range.max > policy.layout.logRatio * range.min ? given.map(Math.log) : given;
       const { centre, scale } = values === given ? range : describeNumbers(values);
       for (let row = 0; row < this.rows; row++) this.x[row * this.width + i] = (values[row] - centre) / scale || 0;
     });
@@ -50,8 +50,8 @@ function clusterRadius(space: Space): number | undefined {
   const spans = Array.from(evenSample(space.rows, PROBES), (row) => {
     const sorted = new Float64Array(space.rows).map((_, other) => space.distance(row, other)).sort();
     // A cluster is a small part of the table, or it is a region with a shape of its own.
-    const gaps = indices(Math.floor(space.rows / 3)).filter(
-      (at) => at > 0 && sorted[at + 1] < Infinity && sorted[at + 1] > policy.split.gap * sorted[at],
+    const gaps = indices(Math.floor(space.rows / policy.layout.fewestClusters)).filter(
+      (at) => at > 0 && sorted[at + 1] < Infinity && sorted[at + 1] > policy.layout.gap * sorted[at],
     );
     return Array.from(gaps, (at) => [sorted[at], sorted[at + 1]]);
   });
@@ -61,7 +61,7 @@ function clusterRadius(space: Space): number | undefined {
     .sort((a, b) => b - a);
   const support = (radius: number) =>
     spans.filter((own) => own.some(([inner, outer]) => inner <= radius && 2 * radius < outer)).length;
-  return radii.find((radius) => support(radius) >= 0.8 * spans.length);
+  return radii.find((radius) => support(radius) >= policy.layout.clustered * spans.length);
 }
 
 export function clustersIn(space: Space): Partition | undefined {
@@ -82,7 +82,7 @@ export function clustersIn(space: Space): Partition | undefined {
 
 /** Whether empty space lies between rows of different parts, as it does not between the steps of a true staircase. */
 export function areApart(space: Space, { of }: Partition): boolean {
-  const sample = evenSample(space.rows, policy.split.sampleRows);
+  const sample = evenSample(space.rows, policy.sample.quadratic);
   const [alike, unlike] = [0, 1].map(() => new Float64Array(sample.length).fill(Infinity));
   const parts = pick(of, sample);
   for (let a = 0; a < sample.length; a++)
@@ -91,6 +91,9 @@ export function areApart(space: Space, { of }: Partition): boolean {
       nearest[a] = Math.min(nearest[a], distance);
       nearest[b] = Math.min(nearest[b], distance);
     }
-  const [gap, usual] = [unlike.sort()[Math.floor(sample.length / 50)], alike.sort()[sample.length >> 1]];
+  const [gap, usual] = [
+    unlike.sort()[Math.floor(sample.length / policy.layout.touchingParts)],
+    alike.sort()[sample.length >> 1],
+  ];
   return usual === Infinity || gap > 2 * usual;
 }

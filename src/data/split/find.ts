@@ -1,5 +1,6 @@
 /** Builds a table's splitter, from what the user said and what the rows show. */
-import { argMax } from '../../core/arrays.ts';
+import { policy } from '../../auto/policy.ts';
+import { argMax, argMin } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { counted, listed, quoted } from '../../core/words.ts';
 import { distinctRows, firstsOf } from '../distinct.ts';
@@ -54,16 +55,14 @@ export function splitterFinder(
     const factors = [...groups, ...structure.factors.filter((factor) => !groups.some((own) => areSame(own, factor)))];
     const [lone] = examples.inputs;
     const isCurve = encoding.inputs.length === 1 && encoding.inputs[0].kind === 'number';
-    const ends = isCurve
-      ? [1, -1].map((sign) => structure.settings.of[argMax(Float64Array.from(lone, (value) => sign * value))])
-      : [];
+    const ends = isCurve ? [argMax(lone), argMin(lone)].map((row) => structure.settings.of[row]) : [];
     const { count } = structure.settings;
     const values =
-      isCurve && count < 4 && count > 1
+      isCurve && count < policy.layout.fewestPieces && count > 1
         ? Array.from(firstsOf(structure.settings), (row) => lone[row]).sort((a, b) => a - b)
         : undefined;
     const ranks = values && {
-      of: Int32Array.from(lone, (value) => argMax(values.map((own) => -Math.abs(own - value)))),
+      of: Int32Array.from(lone, (value) => argMin(values.map((own) => Math.abs(own - value)))),
       count,
     };
     const unchecked = ranks

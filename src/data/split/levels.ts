@@ -29,7 +29,7 @@ export function areEven(sizes: ArrayLike<number>): boolean {
   const all = Array.from(sizes);
   const mean = all.reduce((total, size) => total + size, 0) / all.length;
   const variance = all.reduce((total, size) => total + (size - mean) ** 2, 0) / all.length;
-  return mean >= 2 && variance <= (policy.split.unevenness * mean) ** 2;
+  return mean >= 2 && variance <= (policy.layout.unevenness * mean) ** 2;
 }
 
 const sizesBetween = (ends: number[], total: number) =>
@@ -40,7 +40,7 @@ function clearGaps(sorted: Float64Array): number[] | undefined {
   const gaps = sorted.subarray(1).map((value, at) => value - sorted[at]);
   const widest = gaps.toSorted().reverse();
   for (let count = 1; 2 * count < sorted.length && widest[count] > 0; count++) {
-    if (widest[count - 1] < policy.split.gap * widest[count]) continue;
+    if (widest[count - 1] < policy.layout.gap * widest[count]) continue;
     const ends = Array.from(indices(gaps.length).filter((at) => gaps[at] > widest[count]));
     const widths = [...ends, gaps.length].map((end, at) => sorted[end] - sorted[(ends[at - 1] ?? -1) + 1]);
     const isTight = quantile(widths, 0.5) < widest[count - 1];

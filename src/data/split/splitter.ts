@@ -4,7 +4,7 @@ import { indices, pick, sum } from '../../core/arrays.ts';
 import type { Random } from '../../core/random.ts';
 import { type Dataset, subset } from '../dataset.ts';
 import { distinctRows, firstsOf, type Partition, sizesOf } from '../distinct.ts';
-import { type Factor, FEWEST_PIECES, type Structure } from './structure.ts';
+import type { Factor, Structure } from './structure.ts';
 
 /** Rows to hold out, and rows to learn from. A row that would be new in two ways at once is in neither. */
 export interface Fold {
@@ -26,8 +26,6 @@ export interface Layout extends Structure {
   readonly ends?: readonly number[];
 }
 
-/** The most of a table that whole pieces may take from one fold, and the most rows that it holds. */
-const MOST_HELD = { share: 0.3, rows: 10_000 };
 const [TRAINING, NEITHER] = [-1, -2];
 
 const taken = <Parts extends Partition>(parts: Parts, rows: Int32Array): Parts => ({
@@ -105,7 +103,7 @@ export class Splitter {
     let dealt = 0;
     factors.forEach((factor, role) => {
       const isExtra = factor.kind === 'rows' && wholes > 0;
-      const own = isExtra ? share / 2 : Math.min(share, wholes > 1 ? MOST_HELD.share / wholes : 1);
+      const own = isExtra ? share / 2 : Math.min(share, wholes > 1 ? policy.split.mostShare / wholes : 1);
       const hands = Math.max(count, Math.round(1 / own));
       const order = this.dealingOrder(factor, hands, random);
       // Few pieces would leave hands empty, so they go round the folds that exist, from where the last ones stopped.
@@ -126,14 +124,15 @@ export class Splitter {
     const { layout } = this;
     const { settings, time } = layout;
     const { folds, enoughRows } = policy.split;
-    if (settings.count <= FEWEST_PIECES && !count && !layout.factors.length) return [];
+    if (settings.count <= policy.layout.fewestPieces && !count && !layout.factors.length) return [];
     // The fewer the rows, the fewer can be spared. A long table needs only a part of itself.
-    const usual = this.factors.length === 1 && settings.count < 4 * folds ? Math.min(settings.count, 2 * folds) : folds;
+    const usual =
+      this.factors.length === 1 && settings.count < policy.split.fewRows ? Math.min(settings.count, 2 * folds) : folds;
     const share = count
       ? 1 / count
-      : Math.min(1 / usual, Math.max(enoughRows / this.rows, 1 / (2 * folds)), MOST_HELD.rows / this.rows);
+      : Math.min(1 / usual, Math.max(enoughRows / this.rows, 1 / (2 * folds)), policy.split.mostRows / this.rows);
     const all = time
-      ? Array.from({ length: count ?? 3 }, (_, fold) =>
+      ? Array.from({ length: count ?? policy.split.timeFolds }, (_, fold) =>
           this.latest(time.values, count ? 1 / (2 * count) : 1 / folds, fold / (count ? 2 * count : folds)),
         )
       : this.dealt(

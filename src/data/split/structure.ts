@@ -28,8 +28,6 @@ export interface Structure {
   readonly unchecked: readonly Factor[];
 }
 
-/** With fewer, a level that is held out leaves no curve to speak of. */
-export const FEWEST_PIECES = 4;
 /** Beyond these sizes no pattern in the rows is looked for, other than exact levels and runs. */
 const MOST = { inputs: 64, valuesToCluster: 2e5 };
 
@@ -80,7 +78,7 @@ export function findStructure(encoding: Encoding, examples: Examples): Structure
   const settings = clusters ? through(clusters, plain.settings) : plain.settings;
   const numbers = numbersIn(settings);
   const namesOf = (columns: readonly number[]) => columns.map((at) => encoding.inputs[varying[at]].name);
-  const runs = runsIn(numbers, settings.count).filter(({ count }) => count >= FEWEST_PIECES);
+  const runs = runsIn(numbers, settings.count).filter(({ count }) => count >= policy.layout.fewestPieces);
   const uneven = isGrid(numbers);
   const found = numbers.map((values) => (isSmall || repeats(values) ? levelsOf(values, { uneven }) : undefined));
   const cellsOf = (more: readonly Partition[]) =>
@@ -102,14 +100,14 @@ export function findStructure(encoding: Encoding, examples: Examples): Structure
       varying.length > 1 &&
       found.includes(undefined) &&
       levelsOf(meansOf(values, settings), { exact: true });
-    const isSet = own && own.count >= FEWEST_PIECES && areApart(spaceOf(settings, cellsOf([])), own);
+    const isSet = own && own.count >= policy.layout.fewestPieces && areApart(spaceOf(settings, cellsOf([])), own);
     return isSet ? [{ ...through(own, settings), kind: 'levels', names: [targetNames(encoding)[j]] }] : [];
   });
   const areReadings = (parts: Partition) =>
     parts.count < plain.settings.count &&
     parts.count > 1 &&
     [...varying.map((at) => inputs[at]), ...targets].every(
-      (values) => scatterIn(values, parts) <= policy.split.scatter,
+      (values) => scatterIn(values, parts) <= policy.layout.scatter,
     );
   const isDesigned = setPoints.length > 0 || !found.includes(undefined);
   const readings = regresses ? [...(isDesigned ? [cellsOf(setPoints)] : []), settings].find(areReadings) : undefined;
@@ -118,11 +116,11 @@ export function findStructure(encoding: Encoding, examples: Examples): Structure
     readings,
     factors: [
       ...runs.map((own): Factor => ({ ...through(own, settings), kind: 'runs', names: namesOf(own.columns) })),
-      ...[...levels.filter(({ count }) => count >= FEWEST_PIECES), ...setPoints].filter(
+      ...[...levels.filter(({ count }) => count >= policy.layout.fewestPieces), ...setPoints].filter(
         (own, at, all) => !all.slice(0, at).some((earlier) => areSame(earlier, own)),
       ),
     ],
-    unchecked: levels.filter(({ count }) => count < FEWEST_PIECES),
+    unchecked: levels.filter(({ count }) => count < policy.layout.fewestPieces),
   };
 }
 
@@ -132,7 +130,7 @@ export const areSame = (a: Partition, b: Partition): boolean =>
 /** Whether the settings fill a good part of all that their columns' values could combine to. */
 function isGrid(numbers: readonly Float64Array[]): boolean {
   const { length } = numbers[0];
-  const most = 3 * length;
+  const most = policy.layout.gridCells * length;
   return (
     numbers.length > 1 &&
     numbers.reduce((all, values) => (all > most ? all : all * distinctRows([values], length).count), 1) <= most

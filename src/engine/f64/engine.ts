@@ -55,7 +55,7 @@ export class DenseEngine extends FirstOrderEngine {
     for (const { seeds, less } of sets) {
       const vectors = seeds();
       this.eachBlock(weights, rows, (frame, first, count) => {
-        this.sow(vectors, rows, first, count);
+        this.loadSeeds(vectors, rows, first, count);
         passes.backward(frame, count, ({ offset, units, fanIn, inputs }, deltas) =>
           passes.kernels.fillJacobian(panels, offset, deltas, frame + inputs, units, fanIn + 1, usedBytes(count)),
         );

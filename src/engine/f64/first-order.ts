@@ -164,7 +164,7 @@ export class FirstOrderEngine {
     });
   }
 
-  protected sow(seeds: Float64Array, rows: Int32Array, first: number, count: number): void {
+  protected loadSeeds(seeds: Float64Array, rows: Int32Array, first: number, count: number): void {
     const { heap, seeds: at } = this.passes;
     // Lanes past the last row must add nothing.
     if (count < BLOCK) heap.fill(0, at / 8, at / 8 + this.data.outputs * BLOCK);
@@ -176,7 +176,7 @@ export class FirstOrderEngine {
     const { passes, at } = this;
     const gradient = passes.heap.subarray(at.gradient / 8, at.gradient / 8 + this.size).fill(0);
     this.eachBlock(weights, rows, (frame, first, count) => {
-      this.sow(seeds, rows, first, count);
+      this.loadSeeds(seeds, rows, first, count);
       passes.backward(frame, count, ({ offset, units, fanIn, inputs }, deltas) =>
         passes.kernels.addGradient(
           at.gradient + offset * 8,

@@ -63,11 +63,10 @@ const prior = ([mean, deviation]: readonly number[], least = mean, most = mean):
 
 function warpPriors({ warp }: KernelColumn, isInput: boolean): Prior[] {
   if (!warp) return [prior([1, 0]), prior([0, 0])];
-  const { power, plainPowerDeviation } = policy.kernel;
+  const { power, plainPowerDeviation } = policy.transforms;
   const powers = warp.power ?? (warp.isNatural && isInput ? power : [1, plainPowerDeviation]);
-  // A target's powers are bounded more closely, since their inverses magnify errors.
   return [
-    isInput ? prior(powers, -2, 3) : prior(powers, -1, 2),
+    isInput ? prior(powers, ...policy.transforms.inputPowers) : prior(powers, ...policy.transforms.targetPowers),
     prior([warp.logShift, warp.shiftDeviation ?? 1], warp.leastLogShift, 4),
   ];
 }

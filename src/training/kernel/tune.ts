@@ -1,5 +1,6 @@
 /** Tunes a layer of kernel units by the evidence, with damped Newton steps. */
 
+import { policy } from '../../auto/policy.ts';
 import { indices, largest, sum } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
 import { Cholesky } from '../../linalg/cholesky.ts';
@@ -25,8 +26,6 @@ export interface Tuned {
   readonly work: number;
 }
 
-/** Two steps that gain less log evidence than this have found nothing that the rows could tell apart. */
-const STALL = 0.2;
 const MOST_REJECTIONS = 6;
 /** No step moves a setting by more than this many deviations of its prior. */
 const LONGEST_STEP = 1.5;
@@ -105,7 +104,8 @@ export async function tune(
       work: 0,
     };
   const hasStalled: StopRule = (values) =>
-    values[values.length - 3] - values[values.length - 1] < Math.max(STALL, rows / 400)
+    values[values.length - 3] - values[values.length - 1] <
+    Math.max(policy.kernel.stall, rows / policy.kernel.stallRows)
       ? { code: 'converged', message: 'the evidence has settled.' }
       : undefined;
   const { weights: settings, value } = await minimise({

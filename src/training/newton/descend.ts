@@ -60,12 +60,6 @@ export interface Plan {
 
 /** A mean loss below this, on standardised targets, is rounding. */
 export const EXACT = 1e-22;
-/** Seven digits: no reason for more weights. */
-export const CLOSE_ENOUGH = 1e-14;
-const SEPARATING_DECAY = 1e-3;
-const STEPS_PER_UPDATE = 4;
-/** A row with this many times the median loss keeps 1/e of its weight in a robust fit. */
-const ROBUST_REACH = 12;
 
 /** The logarithm of the loss that would make the data as likely as the evidence does, with no weights to pay for. */
 function scoreOf(
@@ -75,14 +69,15 @@ function scoreOf(
   data: Dataset,
 ): number {
   const price = policy.newton.sizePrice * Math.log(decay.length);
-  if (!loss.hasNoiseScale) return Math.log(value + occam / data.rows) + price / 4;
+  if (!loss.hasNoiseScale) return Math.log(value + occam / data.rows) + price / policy.newton.classPriceDivisor;
   return Math.log(value + EXACT / 100) + (2 * occam) / data.y.length + price;
 }
 
 export const lossOf = ({ loss }: Problem): Loss => (typeof loss === 'string' ? losses[loss] : loss);
 
 /** With few rows to an input, a decay for each would pick out chance correlations. */
-const groupsFor = (network: Network, { data }: Problem) => decayGroups(network, 4 * data.inputs <= data.rows);
+const groupsFor = (network: Network, { data }: Problem) =>
+  decayGroups(network, policy.screen.rowsPerInput * data.inputs <= data.rows);
 
 const engineFor = (network: Network, data: Dataset, last?: DenseEngine) =>
   last && JSON.stringify(last.network) === JSON.stringify(network) ? last : new DenseEngine(network, data, last);
@@ -109,7 +104,10 @@ export class Descender {
     const plain = this.objectiveOf(member);
     if (!this.problem.robust) return plain;
     const median = quantile(plain.losses(member.weights), 0.5) + EXACT;
-    return this.objectiveOf(member, plain.criterion.loss.hasNoiseScale ? -1 / (ROBUST_REACH * median) : -0.7);
+    return this.objectiveOf(
+      member,
+      plain.criterion.loss.hasNoiseScale ? -1 / (policy.robust.reach * median) : policy.robust.classTilt,
+    );
   }
 
   /** Steps at one decay, which move only the `free` weights if those are given. */
@@ -141,7 +139,10 @@ export class Descender {
     const end = this.work + plan.work;
     let objective = this.criterionAt(start);
     let weights = start.weights;
-    let decay = decayOf(separates ? { ...start, decay: [SEPARATING_DECAY / data.rows] } : start, this.problem);
+    let decay = decayOf(
+      separates ? { ...start, decay: [policy.newton.separatingDecay / data.rows] } : start,
+      this.problem,
+    );
     const scores: number[] = [];
     const free = plan.keepsZeros && weights.includes(0) ? nonZero(weights) : undefined;
     // A fresh network's units are not yet worth solving for exactly: that gives huge weights that cancel.
@@ -155,7 +156,7 @@ export class Descender {
     });
 
     // One step solves a linear least-squares problem.
-    const stepsPerUpdate = projects && network.layers.length === 1 ? 1 : STEPS_PER_UPDATE;
+    const stepsPerUpdate = projects && network.layers.length === 1 ? 1 : policy.newton.stepsPerUpdate;
     for (let steps = plan.warmUp ?? stepsPerUpdate; ; steps = stepsPerUpdate) {
       factors = rowFactors(objective, weights);
       const allowed = Math.max(1, Math.min(steps, Math.ceil((end - this.work) / stepWork)));
@@ -197,8 +198,17 @@ export function decayOf({ network, decay }: Start, problem: Problem): Float64Arr
 export function freshStart(network: Network, random: Random, rows: number): Start {
   return {
     network,
-    weights: spreadWeights(network, random, random.logUniform(0.3, 1 + Math.min(1, rows / weightCount(network) / 20))),
-    decay: [(random.logUniform(0.1, 1) * Math.min(0.1, (weightCount(network) / rows) ** 2)) / rows],
+    weights: spreadWeights(
+      network,
+      random,
+      random.logUniform(
+        policy.newton.leastSpread,
+        1 + Math.min(1, rows / weightCount(network) / policy.newton.rowsForSpread),
+      ),
+    ),
+    decay: [
+      (random.logUniform(0.1, 1) * Math.min(policy.newton.mostFirstDecay, (weightCount(network) / rows) ** 2)) / rows,
+    ],
   };
 }
 

@@ -1,4 +1,5 @@
 /** Weight decay tuned by the evidence (MacKay 1992): it falls with the noise, so it serves clean data too. */
+import { policy } from '../../auto/policy.ts';
 import { pick } from '../../core/arrays.ts';
 import { totalWeight } from '../../data/dataset.ts';
 import type { NetworkObjective } from '../../engine/f64/objective.ts';
@@ -30,8 +31,6 @@ export interface Evidence {
   readonly occam: number;
 }
 
-/** A weak prior on each group, as if it held a little of a weight. It keeps a decay from running away. */
-const PRIOR = { weights: 0.02, squares: 1e-5 };
 const SMALLEST_DECAY = 1e-40;
 /** Curvature below this share of the diagonal is rounding. */
 const ROUNDING = 1e-14;
@@ -56,7 +55,7 @@ export function weighEvidence(
   for (let k = 0; k < shift.length; k++) {
     const i = free ? free[k] : k;
     const share = Math.max(0, 1 - shift[k] * variances[k]);
-    const group = determined.get(groups[i]) ?? { ...PRIOR };
+    const group = determined.get(groups[i]) ?? { ...policy.newton.decayPrior };
     determined.set(groups[i], group);
     group.weights += share;
     group.squares += weights[i] ** 2;
@@ -70,7 +69,7 @@ export function weighEvidence(
   // The objective is the negative log-likelihood times this.
   const unit = (hasNoiseScale ? 2 * noise : 1) / rows;
   const next = Float64Array.from(groups, (group) => {
-    const { weights: count, squares } = determined.get(group) ?? PRIOR;
+    const { weights: count, squares } = determined.get(group) ?? policy.newton.decayPrior;
     return Math.max((unit * count) / squares, SMALLEST_DECAY);
   });
   return { decay: next, effectiveWeights, noise, occam };

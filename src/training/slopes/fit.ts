@@ -1,4 +1,5 @@
 /** Kernel units fitted to values and slopes together. */
+import { policy } from '../../auto/policy.ts';
 import { indices, joined, pick, sum } from '../../core/arrays.ts';
 import type { Monitor } from '../../core/monitor.ts';
 import { evenSample } from '../../core/scattered.ts';
@@ -22,6 +23,7 @@ import {
   settingsFrom,
   type Tuning,
   tuningOf,
+  withinBounds,
 } from '../kernel/problem.ts';
 import { type Observations, SlopeProcess, type SmoothProfile } from './process.ts';
 
@@ -52,9 +54,6 @@ const STEP = 4e-5;
 const JITTERS = [0, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7];
 /** A miss at the rows that no more noise could improve on, in scaled units. */
 const CLOSE = 1e-5;
-const MOST_STEPS = 60;
-/** Tuning ends when three steps together gain less log evidence than this. */
-const STALL = 0.3;
 
 function observationsOf({ data, spans, slopes }: SlopeRows) {
   const mean = sum(data.y) / data.rows;
@@ -126,8 +125,7 @@ export async function tuneWithSlopes(profile: SmoothProfile, rows: SlopeRows, fr
   const evidence = new Evidence(profile, rows);
   const [{ problem }, priors] = [evidence, priorsOf(evidence.problem)];
   // Bounds are kept by a steep wall, beyond which the evidence is that at the bound.
-  const inside = (settings: Float64Array) =>
-    settings.map((own, at) => Math.min(priors[at].most, Math.max(priors[at].least, own)));
+  const inside = (settings: Float64Array) => withinBounds(settings, priors);
   let last: { settings: Float64Array; fit: ReturnType<Evidence['at']>; gradient?: Float64Array } | undefined;
   function visit(settings: Float64Array) {
     if (!last || !identical(last.settings, settings))
@@ -158,14 +156,14 @@ export async function tuneWithSlopes(profile: SmoothProfile, rows: SlopeRows, fr
   const start = inside(settingsFrom(problem, open));
   if (!Number.isFinite(objective.value(start))) return { tuning: open, value: Infinity, steps: 0 };
   const hasStalled: StopRule = (values) =>
-    values[values.length - 4] - values[values.length - 1] < STALL
+    values[values.length - 4] - values[values.length - 1] < policy.slopes.stall
       ? { code: 'converged', message: 'the evidence has settled.' }
       : undefined;
   const { weights, value, steps } = await minimise({
     objective,
     optimizer: bfgs({ selfScaled: true }),
     start,
-    until: [afterSteps(MOST_STEPS), hasStalled],
+    until: [afterSteps(policy.slopes.steps), hasStalled],
     monitor,
   });
   return { tuning: tuningOf(problem, inside(weights)), value, steps };

@@ -15,18 +15,18 @@ import { type Proposal, propose } from './candidates/propose.ts';
 import { heldIn } from './depths.ts';
 import { policy } from './policy.ts';
 import type { Study } from './study.ts';
-import { type Ruling, Trials } from './trials.ts';
+import { type Selection, Trials } from './trials.ts';
 
-/** A study whose candidates have been judged. There is no ruling if no rows could be held out. */
+/** A study whose candidates have been judged. There is no selection if no rows could be held out. */
 export interface Judged {
   readonly study: Study;
   readonly proposal: Proposal;
   readonly trials: Trials;
   readonly allocator: Allocator;
-  readonly ruling?: Ruling;
+  readonly selection?: Selection;
 }
 
-export interface Contest extends Judged {
+export interface Comparison extends Judged {
   /** Each with the share that it counts for. The shares of a regression add up to 1. */
   readonly members: readonly (readonly [Member, number])[];
   readonly names: readonly string[];
@@ -34,13 +34,11 @@ export interface Contest extends Judged {
   readonly teacherSize?: number;
 }
 
-const PROBES = 300;
-
 /**
  * Whether a network that was fitted to every row departs, between the rows, from those that the judge saw, by much
  * more than their errors. It has then found something else, which nothing has checked.
  */
-function strays(trials: Trials, candidate: Candidate, members: readonly Member[]): boolean {
+function departsFromFolds(trials: Trials, candidate: Candidate, members: readonly Member[]): boolean {
   const fits = trials.fitsOf(candidate);
   const { network, plain } = members[0];
   const study = (plain && trials.study.withoutTransforms()) || trials.study;
@@ -48,12 +46,12 @@ function strays(trials: Trials, candidate: Candidate, members: readonly Member[]
   const held = subset(study.data, heldIn(study.folds.slice(0, fits.length)).rows);
   const errors = addScaled(trials.outputsOf(candidate, fits.length), -1, held.y);
   const x = pointsBetween(study.training(), {
-    count: PROBES,
+    count: policy.sample.refitProbes,
     random: new Random(0),
     free: numericFeatures(study.spans),
   });
-  const fitted = meanOutputs(members, x, PROBES);
-  const gaps = fits.map(({ member }) => addScaled(meanOutputs([member], x, PROBES), -1, fitted));
+  const fitted = meanOutputs(members, x, policy.sample.refitProbes);
+  const gaps = fits.map(({ member }) => addScaled(meanOutputs([member], x, policy.sample.refitProbes), -1, fitted));
   const least = fitted.map((_, at) => Math.min(...gaps.map((own) => Math.abs(own[at]))));
   return norm(least) / Math.sqrt(least.length) > (policy.judge.outclassed * norm(errors)) / Math.sqrt(errors.length);
 }
@@ -64,13 +62,13 @@ export function opened(study: Study): Judged {
   return { study, proposal, trials, allocator: new Allocator(trials, proposal) };
 }
 
-export const judged = async (open: Judged): Promise<Judged> => ({ ...open, ruling: await open.allocator.decide() });
+export const judged = async (open: Judged): Promise<Judged> => ({ ...open, selection: await open.allocator.decide() });
 
-export const contest = async (study: Study): Promise<Contest> => refitted(await judged(opened(study)));
+export const compare = async (study: Study): Promise<Comparison> => refitted(await judged(opened(study)));
 
-export async function refitted(own: Judged): Promise<Contest> {
-  const { study, proposal, trials, ruling } = own;
-  const chosen = ruling?.chosen ?? [{ candidate: proposal.candidates[0], share: 1, gain: 1 }];
+export async function refitted(own: Judged): Promise<Comparison> {
+  const { study, proposal, trials, selection } = own;
+  const chosen = selection?.chosen ?? [{ candidate: proposal.candidates[0], share: 1, gain: 1 }];
   const refits = await Promise.all(
     chosen.map(({ candidate, share }) => candidate.refit(study.goal.blends ? share : 0)),
   );
@@ -78,7 +76,7 @@ export async function refitted(own: Judged): Promise<Contest> {
     // A fit that was cut short may be worse than one that lacked a fold.
     const tried = trials.fitsOf(candidate)[0]?.member;
     const isSpoilt = refits[at].length === 0 || (study.run.interruption && tried);
-    if (!isSpoilt && ruling && strays(trials, candidate, refits[at])) {
+    if (!isSpoilt && selection && departsFromFolds(trials, candidate, refits[at])) {
       const fits = trials.fitsOf(candidate);
       return fits.map(({ member }) => [member, (share * gain) / fits.length] as const);
     }
@@ -89,8 +87,8 @@ export async function refitted(own: Judged): Promise<Contest> {
 }
 
 /** The chosen blend's outputs for the held rows of one more fold. */
-export async function outputsOnFold({ ruling }: Contest, fold: Fold): Promise<Float64Array | undefined> {
-  const chosen = ruling?.chosen ?? [];
+export async function outputsOnFold({ selection }: Comparison, fold: Fold): Promise<Float64Array | undefined> {
+  const chosen = selection?.chosen ?? [];
   const fits = await Promise.all(chosen.map(({ candidate }) => candidate.trial(fold)));
   const parts = fits.flatMap((fit, at) =>
     fit?.outputs ? [scaled(fit.outputs, chosen[at].share * chosen[at].gain)] : [],

@@ -1,13 +1,13 @@
-/** Targets that are far beyond all other errors, and that no neighbour bears out. */
+/** Gross outliers: targets that are far beyond all other errors, and that no neighbour bears out. */
 
 import { indices, joined, largest, quantile, sum } from '../core/arrays.ts';
 import { evenSample } from '../core/scattered.ts';
-import { absurdRows, FEWEST_TO_COMPARE, isSentinel, RARE } from '../data/absurd.ts';
 import { type Dataset, withTarget } from '../data/dataset.ts';
 import { distinctRows } from '../data/distinct.ts';
 import { type Examples, encode, rowsOfExamples } from '../data/encode.ts';
 import { taskOf } from '../data/encoding.ts';
 import { nearestRows } from '../data/neighbours.ts';
+import { isSentinel, outlyingRows } from '../data/outliers.ts';
 import { pointsOf } from '../data/spans.ts';
 import { unitsBetween } from '../engine/kernel/matrix.ts';
 import { timesVector } from '../linalg/matrix.ts';
@@ -15,7 +15,6 @@ import { Posterior } from '../training/kernel/evidence.ts';
 import type { PilotStudy } from './pilot.ts';
 import { policy } from './policy.ts';
 import type { Sample } from './study.ts';
-import { MOST_APART } from './targets.ts';
 
 /** At most this many rows are checked, with the highest and lowest targets among them. */
 const MOST_CHECKED = 5000;
@@ -47,24 +46,29 @@ export function missesOf({ plain: { problem, tuned, data }, study }: Pilot, exam
 function standingOut(errors: Float64Array): number[] {
   const order = Array.from(indices(errors.length)).sort((a, b) => Math.abs(errors[b]) - Math.abs(errors[a]));
   const size = (rank: number) => Math.abs(errors[order[rank]]);
-  // A fit that chased an absurd row misses its neighbours too, so the gap is to the bulk of the rows.
-  const usual = size(Math.ceil(RARE.rows * errors.length));
+  // A fit that chased an outlier misses its neighbours too, so the gap is to the bulk of the rows.
+  const usual = size(Math.ceil(policy.outliers.mostShare * errors.length));
   return order
-    .slice(0, Math.ceil(RARE.rows * errors.length))
-    .filter((_, rank) => size(rank) > (policy.absurd / 2) * usual && size(rank) > size(0) / 4);
+    .slice(0, Math.ceil(policy.outliers.mostShare * errors.length))
+    .filter(
+      (_, rank) =>
+        size(rank) > policy.outliers.suspectRatio * usual && size(rank) > size(0) / policy.outliers.suspectSpread,
+    );
 }
 
 /** Whether the rows around a suspect lean its way, as they do on the flanks of a true spike. */
-function isBorneOut(data: Dataset, errors: Float64Array, row: number): boolean {
-  const usual = quantile(errors.map(Math.abs), 1 - RARE.rows);
+function isCorroborated(data: Dataset, errors: Float64Array, row: number): boolean {
+  const usual = quantile(errors.map(Math.abs), 1 - policy.outliers.mostShare);
   const near = nearestRows(data, row, 2 * data.inputs + 1).filter((other) => other !== row);
   return near.some(
-    (other) => errors[other] / errors[row] > 1 / policy.absurd ** 2 && Math.abs(errors[other]) > 3 * usual,
+    (other) =>
+      errors[other] / errors[row] > policy.outliers.flankShare &&
+      Math.abs(errors[other]) > policy.outliers.flankRatio * usual,
   );
 }
 
 /** `pilotWithout` fits anew, without some rows. */
-export async function absurdTargets(
+export async function outlyingTargets(
   sample: Sample,
   first: Pilot,
   pilotWithout: (rows: Int32Array) => Promise<Pilot | undefined>,
@@ -72,10 +76,10 @@ export async function absurdTargets(
   const { encoding, examples } = sample;
   const none = new Int32Array();
   if (taskOf(encoding) === 'classify') return none;
-  if (examples.targets.length > MOST_APART || examples.rows < 2 * FEWEST_TO_COMPARE) return none;
+  if (examples.targets.length > policy.targets.mostApart || examples.rows < 2 * policy.outliers.fewestRows) return none;
   const extremes =
     examples.rows > MOST_CHECKED
-      ? examples.targets.flatMap((values) => [...absurdRows(Float64Array.from(values))])
+      ? examples.targets.flatMap((values) => [...outlyingRows(Float64Array.from(values))])
       : [];
   const checked = Int32Array.from(new Set([...evenSample(examples.rows, MOST_CHECKED), ...extremes]));
   const rows = rowsOfExamples(examples, checked);
@@ -85,16 +89,16 @@ export async function absurdTargets(
   const second = await pilotWithout(suspects.map((at) => checked[at]));
   if (!second) return none;
   const data = encode(second.study.given.encoding, rows);
-  const absurd = missesOf(second, rows).flatMap((errors, j) => {
+  const outliers = missesOf(second, rows).flatMap((errors, j) => {
     const ranked = Array.from(suspects).sort((a, b) => Math.abs(errors[b]) - Math.abs(errors[a]));
     const others = largest(errors.map((error, at) => (suspects.includes(at) ? 0 : Math.abs(error))));
     const sizes = [...ranked.map((at) => Math.abs(errors[at])), 0];
     const count =
-      1 + ranked.findLastIndex((_, rank) => sizes[rank] > policy.absurd * Math.max(others, sizes[rank + 1]));
-    const far = ranked.slice(0, count).filter((at) => Math.abs(errors[at]) > 1 / policy.absurd);
+      1 + ranked.findLastIndex((_, rank) => sizes[rank] > policy.outliers.ratio * Math.max(others, sizes[rank + 1]));
+    const far = ranked.slice(0, count).filter((at) => Math.abs(errors[at]) > policy.outliers.leastError);
     const areSentinels = far.every((at) => isSentinel(rows.targets[j][at]));
-    const areSlips = far.length <= Math.max(1, RARE.slips * rows.rows);
-    return areSentinels ? far : far.filter((at) => areSlips && !isBorneOut(data, errors, at));
+    const areSlips = far.length <= Math.max(1, policy.outliers.slips * rows.rows);
+    return areSentinels ? far : far.filter((at) => areSlips && !isCorroborated(data, errors, at));
   });
-  return Int32Array.from(new Set(absurd), (at) => checked[at]).sort();
+  return Int32Array.from(new Set(outliers), (at) => checked[at]).sort();
 }

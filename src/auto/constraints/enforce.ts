@@ -13,7 +13,7 @@ import type { Outcome } from '../outcome.ts';
 import { type Addition, correctionsOf } from './correction.ts';
 import { hasTrends } from './directions.ts';
 import { type Shortfall, shortfallsOf } from './proof.ts';
-import { harmlessChange, monotonePupils, type Obedience } from './pupils.ts';
+import { type Enforcement, harmlessChange, monotoneStudents } from './students.ts';
 
 const diagonal = (width: number, value: number) =>
   Array.from(indices(width), (j) => Array.from(indices(width), (k) => (j === k ? value : 0)));
@@ -71,10 +71,10 @@ class Provable {
 }
 
 /** Where its members were replaced, the result has those that they were as `unconstrained`. */
-export async function obeying<Given extends Outcome>(
+export async function enforceTrends<Given extends Outcome>(
   outcome: Given,
   examples: Examples,
-  how: Obedience,
+  how: Enforcement,
 ): Promise<Given> {
   if (!hasTrends(outcome.encoding)) return outcome;
   function taking(members: readonly Member[], note: string): Given {
@@ -95,7 +95,7 @@ export async function obeying<Given extends Outcome>(
   const correctedWithin = (most: number) => (corrected && size <= most ? corrected.within(most - size) : undefined);
   let proved = asItIs ?? correctedWithin(harmless);
   if (!proved) {
-    const { members, gap } = await monotonePupils(outcome, examples, how);
+    const { members, gap } = await monotoneStudents(outcome, examples, how);
     proved = mayGrow ? (correctedWithin(gap) ?? given.within(gap)) : undefined;
     if (!proved)
       return taking(

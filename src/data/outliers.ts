@@ -1,4 +1,4 @@
-/** Cells so far outside their column that they are no measurements: slips, and sentinels such as -999. */
+/** Gross outliers: cells so far outside their column that they are no measurements: slips, and sentinels such as -999. */
 import { policy } from '../auto/policy.ts';
 import { indices, pick, quantile } from '../core/arrays.ts';
 import { evenSample } from '../core/scattered.ts';
@@ -6,39 +6,35 @@ import { counted, figure, quoted } from '../core/words.ts';
 import { describeNumbers } from './learn-encoding.ts';
 import { type Column, Table } from './table.ts';
 
-/** Fewer rows do not show what is usual. */
-export const FEWEST_TO_COMPARE = 10;
-/** The share of the rows that slips may fill, and that may be left out rather than given gaps. */
-export const RARE = { slips: 0.02, rows: 0.1 };
-
 /** What loggers and databases write for "unknown". */
 export const isSentinel = (value: number): boolean =>
   /^-?(9{2,}(\.9+)?|3276[78]|65535|214748364[78])$/.test(String(value)) || Math.abs(value) >= 1e30;
 
-/** The least of the absurd values at the top of a sorted column. */
+/** The least of the outliers at the top of a sorted column. */
 function cutAbove(sorted: Float64Array): number {
   const { length } = sorted;
-  const low = sorted.find((value, at) => at >= RARE.slips * length && !isSentinel(value)) ?? sorted[0];
-  const typical = quantile(sorted.filter((value) => value !== 0).map(Math.abs), RARE.rows);
+  const low = sorted.find((value, at) => at >= policy.outliers.slips * length && !isSentinel(value)) ?? sorted[0];
+  const typical = quantile(sorted.filter((value) => value !== 0).map(Math.abs), policy.outliers.mostShare);
   for (let at = length >> 1; at < length; at++) {
     const [inner, value] = [sorted[at - 1], sorted[at]];
     const [gap, range] = [value - inner, inner - low];
-    if (!(range > 0 && gap > 2 * range)) continue;
+    if (!(range > 0 && gap > policy.outliers.sentinelGap * range)) continue;
     // In a column that spans decades, a wide gap at the top is usual.
     const size = Math.max(Math.abs(inner), Math.abs(low));
-    const isUsual = size > policy.absurd * typical && Math.abs(value) / size < size / typical;
-    const isSlip = length - at <= Math.max(1, RARE.slips * length) && gap > policy.absurd * range && !isUsual;
+    const isUsual = size > policy.outliers.ratio * typical && Math.abs(value) / size < size / typical;
+    const isSlip =
+      length - at <= Math.max(1, policy.outliers.slips * length) && gap > policy.outliers.ratio * range && !isUsual;
     if (isSlip || (isSentinel(value) && (!isUsual || value === sorted[at + 1]))) return value;
   }
   return Infinity;
 }
 
-export function absurdRows(values: Float64Array): Int32Array {
+export function outlyingRows(values: Float64Array): Int32Array {
   const { min, max } = describeNumbers(values);
-  const sample = pick(values, evenSample(values.length, policy.split.sampleRows)).filter(Number.isFinite);
-  const bulk = quantile(sample, 1 - RARE.rows) - quantile(sample, RARE.rows);
-  const isOrdinary = max - min <= policy.absurd * bulk && !isSentinel(min) && !isSentinel(max);
-  if (sample.length < FEWEST_TO_COMPARE || isOrdinary) return new Int32Array();
+  const sample = pick(values, evenSample(values.length, policy.sample.quadratic)).filter(Number.isFinite);
+  const bulk = quantile(sample, 1 - policy.outliers.mostShare) - quantile(sample, policy.outliers.mostShare);
+  const isOrdinary = max - min <= policy.outliers.ratio * bulk && !isSentinel(min) && !isSentinel(max);
+  if (sample.length < policy.outliers.fewestRows || isOrdinary) return new Int32Array();
   const sorted = values.filter(Number.isFinite).sort();
   const [above, below] = [cutAbove(sorted), -cutAbove(sorted.map((value) => -value).reverse())];
   return indices(values.length).filter((row) => values[row] >= above || values[row] <= below);
@@ -50,16 +46,16 @@ export function describeCells(cells: readonly { place: string; name: string; val
   return shown.join(', ') + (cells.length > shown.length ? ` and ${cells.length - shown.length} more` : '');
 }
 
-/** The table without the rows in which these inputs are absurd or, if those are many, with gaps in their place. */
-export function withoutAbsurdInputs(table: Table, inputs: readonly Column[]): { table: Table; notes: string[] } {
+/** The table without the rows in which these inputs are gross outliers or, if those are many, with gaps in their place. */
+export function withoutOutlyingInputs(table: Table, inputs: readonly Column[]): { table: Table; notes: string[] } {
   const found = inputs.flatMap((column) => {
     if (column.kind !== 'number' || !(column.values instanceof Float64Array)) return [];
-    const rows = absurdRows(column.values);
+    const rows = outlyingRows(column.values);
     return rows.length > 0 ? [{ column, rows, values: column.values }] : [];
   });
   if (found.length === 0) return { table, notes: [] };
   const spoilt = new Set(found.flatMap(({ rows }) => [...rows]));
-  const areFew = spoilt.size <= RARE.rows * table.rows;
+  const areFew = spoilt.size <= policy.outliers.mostShare * table.rows;
   const cells = found.flatMap(({ column: { name }, rows, values }) =>
     Array.from(rows, (row) => ({ row, place: table.placeOf(row), name, value: values[row] })),
   );
