@@ -53,8 +53,8 @@ export interface KernelCandidate extends Candidate {
 function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<Study['pilot']>): KernelCandidate {
   const { spans, goal } = study;
   const { rows } = study.training();
-  // Noise hides the fine detail that more rows would tune the settings to.
-  const tuningRows = tuningRowsFor(rows, spans.length, study.work / (isNoisy(pilot.error) ? 2 : 1));
+  // Noise hides the fine detail that more rows would tune smooth units to.
+  const tuningRows = tuningRowsFor(rows, spans.length, study.work / (isNoisy(pilot.error) && profile !== 'exponential' ? 2 : 1));
   const centres = affordableRows(
     Math.min(rows, policy.kernel.mostCentres),
     (own) => solvingWork(rows, own, spans.length),
@@ -95,14 +95,11 @@ function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<
   const tuned = () => (found ??= race());
   const tuning = async () => (await tuned())?.tuning ?? pilot.tuning;
   function suits({ error, defaultRatio = 1, leavesPattern }: Findings): boolean {
-    // On a long table no profile makes up for a network's lead.
-    if (error <= policy.kernel.leastError[profile] || (isLong(study.data) && defaultRatio > 1 + policy.judge.clearGain))
-      return false;
-    if (
-      profile === 'exponential' &&
-      (leavesPattern || (recurs && rows > policy.kernel.recurringRows && !isLong(study.data)))
-    )
-      return true;
+    if (error <= policy.kernel.leastError[profile]) return false;
+    if (profile === 'exponential' && leavesPattern) return true;
+    // On a long table no other smooth profile makes up for a network's lead.
+    if (isLong(study.data) && (profile === 'exponential' || defaultRatio > 1 + policy.judge.clearGain)) return false;
+    if (recurs && rows > policy.kernel.recurringRows) return true;
     const favour = (pilot.roughness ?? 0) * (profile === 'gaussian' ? -1 : 1);
     const isShort = rows <= policy.budget.shortRows;
     // Under much noise the profiles fit alike, unless the evidence has told them apart.
