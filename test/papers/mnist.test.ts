@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { addScaled, norm } from '../../src/linalg/vector.ts';
+import { fit } from '../../src/node/main.ts';
 import { workspace } from '../support/cli.ts';
 import { lines } from '../support/images.ts';
 import { idx } from '../support/tables.ts';
@@ -53,4 +55,21 @@ test('an experiment that makes its own data refuses images', () =>
 test('a folder with no test images is refused', () => {
   const { status, stderr } = workspace(files('train', 36, 0)).tightfit('reproduce lenet5 --data .');
   expect([status, stderr]).toEqual([2, expect.stringContaining('t10k-*')]);
+});
+
+test('a tilted step on all images that one image rules is no longer than a step on that image alone', async () => {
+  const options = {
+    method: 'nrae',
+    lambda: 1e9,
+    epochs: 1,
+    shape: '8x8',
+    hidden: 20,
+    task: 'classify',
+    threads: 1,
+  };
+  const weightsOf = async (more) =>
+    (await fit(lines(100, 0), { ...options, batch: 100, ...more })).model.data.members[0].weights;
+  const [start, usual, ofOneRow] = await Promise.all([{ rate: 1e-30 }, {}, { rate: 0.02 / 20 }].map(weightsOf));
+  const [step, wanted] = [usual, ofOneRow].map((own) => norm(addScaled(own, -1, start)));
+  expect(step / wanted).toBeCloseTo(1, 2);
 });

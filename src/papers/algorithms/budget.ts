@@ -37,6 +37,7 @@ export function withRates(settings: Settings, network: Network, rows: number): S
   return {
     ...settings,
     rate: rate ?? pixelRate(network, Math.min(batch, rows)),
+    tempersTilt: settings.tempersTilt ?? rate === undefined,
     rateDecay: rateDecay ?? 0.5,
     decayEvery: decayEvery ?? (rateDecay ? undefined : Math.ceil((decaying * epochs) / RATES)),
   };

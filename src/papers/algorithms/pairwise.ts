@@ -10,6 +10,7 @@ import { multiplyAdds } from '../../network/network.ts';
 import type { Point } from '../../optimize/driver.ts';
 import type { PaperOptions } from '../../options/papers.ts';
 import { criterionOf, type Mode, type Phase, type Track } from './mode.ts';
+import { pixelRate } from './pixels.ts';
 import { decayingRate } from './rates.ts';
 
 /** Multiply-adds between two looks at the clock and at signals. */
@@ -34,7 +35,7 @@ export class Pairwise implements Mode {
     private readonly engine: BatchEngine,
     private readonly random: Random,
     private readonly monitor: Monitor,
-    private readonly options: PaperOptions = {},
+    private readonly options: PaperOptions & { readonly tempersTilt?: boolean } = {},
   ) {
     this.data = engine.setup.data;
     this.loss = engine.setup.loss;
@@ -107,9 +108,17 @@ export class Pairwise implements Mode {
     const shares = await sharesAtStart();
     const printed = shares.map((share, k) => share && share / (this.rowShares[k] * shares.length));
     // One step on all rows needs their sum, and the engine takes the mean of those that have a weight.
-    if (batch > 1) return { rowWeights: scaled(printed, nonZero(printed).length), normalise: exponential };
+    if (batch > 1)
+      return { rowWeights: scaled(printed, nonZero(printed).length * this.tempering(shares)), normalise: exponential };
     // Normalising one row's gradient would cancel its weight. RAE is divided by its largest term instead (eq. 6.4).
     return { rowWeights: exponential ? scaled(printed, 1 / largest(printed)) : printed };
+  }
+
+  /** A large λ gives one row all the weight, and a rate that suits a mean over many would then saturate the network. */
+  private tempering(shares: Float64Array): number {
+    const { tempersTilt, rate } = this.options;
+    if (!tempersTilt || !rate) return 1;
+    return Math.min(1, pixelRate(this.engine.setup.network, 1 / dot(shares, shares)) / rate);
   }
 
   private async hold(weights: Float64Array): Promise<void> {

@@ -21,6 +21,8 @@ export interface Settings extends Recipe {
   readonly passes?: number;
   /** How GDC and EGDC share out the budget, in place of the usual way. */
   readonly pacing?: Pacing;
+  /** Whether a tilted step on all rows shrinks with the number of rows that carry its weight. The default rate does. */
+  readonly tempersTilt?: boolean;
   /** Whether the inputs are pixels. `withDefaults` sets it. */
   readonly onImages?: boolean;
 }

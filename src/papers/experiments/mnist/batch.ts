@@ -17,7 +17,7 @@ const wholeBatches = ({ full }: Bench, { training }: Digits, rate: number): Omit
   hidden: [300],
   batch: training.examples.rows,
   rateDecay: 1,
-  ...(full ? PRINTED : { rate }),
+  ...(full ? PRINTED : { rate, tempersTilt: true }),
 });
 
 async function excursions(bench: Bench, digits: Digits, inputs: keyof typeof RATE, papers: number[]): Promise<Entry[]> {
