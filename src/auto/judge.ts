@@ -1,7 +1,7 @@
 /** Picks or blends candidates. It sees only their errors on held-out rows, and their sizes. */
 import { argMax, argMin, indices, sum } from '../core/arrays.ts';
 import { diagonalOf, type Matrix, timesVector, zeros } from '../linalg/matrix.ts';
-import { addScaled, dot, norm, scaled } from '../linalg/vector.ts';
+import { addScaled, dot, norm } from '../linalg/vector.ts';
 import { policy } from './policy.ts';
 
 export interface CandidateErrors {
@@ -141,6 +141,6 @@ export function judge(input: JudgeInput): Judgement {
     contends: input.candidates.map(contends),
     shares: decide(input, blocks),
     sharesWithout: (value) => without[(input.pieces[value] % BLOCKS) % folds],
-    errorRatios: scaled(errors, 1 / Math.min(...errors)),
+    errorRatios: errors.map((own) => own / Math.min(...errors)),
   };
 }

@@ -64,7 +64,7 @@ export async function betterComparison(learnt: Study, plain: Study, examples: Ex
     await open.trials.extend(checks, ({ wave }) => (wave > 0 || plain.hidden ? 1 : depth));
     const errorRatios = checks.map((own) => {
       const folds = open.trials.fitsOf(own).length;
-      return errorRatioOf(leader, plain, examples, open.trials.outputsOf(own, folds), folds);
+      return folds > 0 ? errorRatioOf(leader, plain, examples, open.trials.outputsOf(own, folds), folds) : Infinity;
     });
     return Math.min(...errorRatios.filter(Number.isFinite));
   }

@@ -54,7 +54,11 @@ function kernelCandidate(study: Study, profile: ProfileName, pilot: NonNullable<
   const { spans, goal } = study;
   const { rows } = study.training();
   // Noise hides the fine detail that more rows would tune smooth units to.
-  const tuningRows = tuningRowsFor(rows, spans.length, study.work / (isNoisy(pilot.error) && profile !== 'exponential' ? 2 : 1));
+  const tuningRows = tuningRowsFor(
+    rows,
+    spans.length,
+    study.work / (isNoisy(pilot.error) && profile !== 'exponential' ? 2 : 1),
+  );
   const centres = affordableRows(
     Math.min(rows, policy.kernel.mostCentres),
     (own) => solvingWork(rows, own, spans.length),

@@ -104,7 +104,7 @@ export function searchedCandidate(
       data,
       chains: chainsOf(study, shapes),
       work: trialWork,
-      toBeat: study.hidden ? undefined : (study.account.error ?? Infinity) ** 2 / 2,
+      competes: !study.hidden,
       grow,
       separates,
       apart,

@@ -24,8 +24,8 @@ export interface SearchPlan {
   readonly apart?: boolean;
   readonly robust?: boolean;
   readonly separates?: boolean;
-  /** A loss that another candidate has reached. A search that stalls above it is given up. */
-  readonly toBeat?: number;
+  /** Whether it is given up when it cannot catch up with the study's best candidate so far. */
+  readonly competes?: boolean;
 }
 
 export interface Found {
@@ -80,7 +80,9 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
     const idleFor = (count: number) => (scores.at(-count) ?? Infinity) - best.score < policy.newton.stall;
     if (isNoisy) return idleFor(1);
     if (study.classifies) return best.settled && idleFor(2) && errorRate(outputsOf(best, data), data) === 0;
-    const [behind, pace] = [Math.log(best.loss / (plan.toBeat ?? Infinity)), (scores.at(-1) ?? Infinity) - best.score];
+    // A training loss must be well below another's held-out one.
+    const toBeat = plan.competes ? (study.account.error ?? Infinity) ** 2 / 2 : Infinity;
+    const [behind, pace] = [Math.log(best.loss / toBeat), (scores.at(-1) ?? Infinity) - best.score];
     const isOutOfReach =
       behind > policy.search.outOfReach * Math.log(policy.judge.outclassed) + (pace * left) / evenShare / 2;
     return isOutOfReach || (behind > 0 && idleFor(2)) || (best.settled && idleFor(3) && leavesNoise(best));
