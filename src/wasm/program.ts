@@ -10,7 +10,8 @@ export type Program<Name extends string> = (memory: WebAssembly.Memory) => Calla
 
 /** `shared` says whether the memory will be one that threads share. */
 export function compile<Name extends string>(kernels: Record<Name, Kernel>, shared = false): Program<Name> {
-  const memory = wasm.importMemory(shared ? { min: 0, max: MOST_PAGES, shared } : { min: 0 });
+  // Given no memory, wasmati would make one for each module, and each would reserve gigabytes of addresses.
+  const memory = wasm.importMemory(shared ? { min: 0, max: MOST_PAGES, shared } : { min: 0 }, {} as WebAssembly.Memory);
   const built = wasm.Module({ exports: kernels, memory });
   const [{ module: space, name }] = built.module.imports;
   const module = new WebAssembly.Module(built.toBytes() as BufferSource);
