@@ -11,6 +11,8 @@ import { planTable, tableForm } from './table.ts';
 
 const LARGEST_TABLE = { entries: 2 ** 18, inputs: 6 };
 const SMALL_TABLE = 2500;
+/** A search for a network can stall by chance, so one that finds nothing is repeated. */
+const SEARCHES = 3;
 /** A table that fails is planned again for an error this many times smaller. */
 const SAFETY_FACTORS = [1, 1.2, 1.6, 2.5, 5];
 
@@ -58,18 +60,19 @@ async function curveFor(task: Task): Promise<Passed | undefined> {
   return (await cheapestPassing(task, tables)) ?? pieces;
 }
 
-async function mapFor(task: Task): Promise<Passed | undefined> {
+async function mapFor(task: Task, seed = 0): Promise<Passed | undefined> {
   // Interpolation keeps a trend, and a network would not.
   if (task.directions.some(Boolean)) return cheapestPassing(task, tablesFor(task, Infinity));
   // A small table is soon found, and its price cuts the search for a network short.
   const tables = tablesFor(task, SMALL_TABLE);
-  const networks = await (await import('./network.ts')).networksFor(task, priceOfCheapest(tables));
+  const networks = await (await import('./network.ts')).networksFor(task, priceOfCheapest(tables), seed);
   let triedUpTo = SMALL_TABLE;
-  return cheapestPassing(task, [...tables, ...networks], (price) => {
+  const passed = await cheapestPassing(task, [...tables, ...networks], (price) => {
     if (price <= triedUpTo) return [];
     triedUpTo = price;
     return tablesFor(task, price);
   });
+  return passed ?? (seed + 1 < SEARCHES ? mapFor(task, seed + 1) : undefined);
 }
 
 /** Nothing if no form passes. */

@@ -155,12 +155,12 @@ function unscaled({ examples: { inputs, targets } }: Bounds, member: Member): Un
 }
 
 /** The forms of one network, from the cheapest in which a search finds no fault. */
-async function networksBy(task: Task, given: Lesson, way: Way, price: number): Promise<Candidate[]> {
+async function networksBy(task: Task, given: Lesson, way: Way, price: number, seed: number): Promise<Candidate[]> {
   const { stages, after } = way;
   const activation = isFixed(task.type) ? 'triweight' : 'cauchy';
   const plan = {
     monitor: new Monitor(),
-    random: new Random(0),
+    random: new Random(seed),
     effort: 1,
     weightLength: isFixed(task.type) ? WEIGHT_LENGTH.fixed : WEIGHT_LENGTH.floating,
     activations: [activation, activation, activation],
@@ -193,7 +193,7 @@ async function networksBy(task: Task, given: Lesson, way: Way, price: number): P
 }
 
 /** Small networks, with the learnt transforms and without. They need not beat `price`. */
-export async function networksFor(task: Task, price: number): Promise<Candidate[]> {
+export async function networksFor(task: Task, price: number, seed: number): Promise<Candidate[]> {
   const lesson = lessonAt(task, scatterOf(task, POINTS, 0));
   const few = lesson.points.map((values) => values.subarray(0, POINTS / 6));
   const straight = task.inputs.map((axis) => straightStage(task, axis));
@@ -205,6 +205,7 @@ export async function networksFor(task: Task, price: number): Promise<Candidate[
     { stages: straight },
   ];
   const found: Candidate[] = [];
-  for (const way of ways) found.push(...(await networksBy(task, lesson, way, Math.min(price, priceOfCheapest(found)))));
+  for (const way of ways)
+    found.push(...(await networksBy(task, lesson, way, Math.min(price, priceOfCheapest(found)), seed)));
   return found;
 }
