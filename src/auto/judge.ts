@@ -131,14 +131,15 @@ export function judge(input: JudgeInput): Judgement {
     ),
   );
   const errors = Float64Array.from(input.candidates, ({ errors }) => norm(errors) + Math.sqrt(EXACT));
-  const [total, leader] = [totalOf(blocks), alone(errors.length, argMin(errors))];
-  function contends(_: CandidateErrors, candidate: number): boolean {
-    const own = alone(errors.length, candidate);
-    const { gap, error } = pairedTest(blocks, own, leader);
-    return own[argMax(leader)] > 0 || gap + policy.judge.clearGain * lossOf(total, leader) < 2 * error;
+  const leader = argMin(errors);
+  const leading = alone(errors.length, leader);
+  const clearGain = policy.judge.clearGain * lossOf(totalOf(blocks), leading);
+  function contends(candidate: number): boolean {
+    const { gap, error } = pairedTest(blocks, alone(errors.length, candidate), leading);
+    return candidate === leader || gap + clearGain < 2 * error;
   }
   return {
-    contends: input.candidates.map(contends),
+    contends: Array.from(indices(errors.length), contends),
     shares: decide(input, blocks),
     sharesWithout: (value) => without[(input.pieces[value] % BLOCKS) % folds],
     errorRatios: errors.map((own) => own / Math.min(...errors)),

@@ -4,9 +4,21 @@ import { columnOf, indices } from '../core/arrays.ts';
 import { Random } from '../core/random.ts';
 import { evenSample } from '../core/scattered.ts';
 import { type Examples, rowsOfExamples } from '../data/encode.ts';
-import { pointsBetween, pointsInBox } from '../data/region.ts';
+import { pointsBetween, pointsInBox, type RegionPlan } from '../data/region.ts';
 import { policy } from './policy.ts';
 import type { Sample } from './study.ts';
+
+/** The points that `draw` finds among raw rows. */
+export function rawPoints(
+  draw: typeof pointsBetween,
+  { rows, inputs: columns }: Examples,
+  plan: RegionPlan,
+): Float64Array[] {
+  const inputs = columns.length;
+  const x = new Float64Array(rows * inputs).map((_, at) => columns[at % inputs][Math.floor(at / inputs)]);
+  const points = draw({ x, rows, inputs, outputs: 0, y: new Float64Array() }, plan);
+  return columns.map((_, input) => columnOf(points, inputs, input));
+}
 
 interface ProbePlan {
   readonly count: number;
@@ -20,15 +32,11 @@ export function probesOf(
   examples: Examples,
   { count, inBox, seed = 0 }: ProbePlan,
 ): Float64Array[] {
-  const { rows, inputs: columns } = rowsOfExamples(examples, evenSample(examples.rows, policy.sample.linear));
-  const inputs = columns.length;
-  const x = new Float64Array(rows * inputs).map((_, at) => columns[at % inputs][Math.floor(at / inputs)]);
-  const free = Array.from(indices(inputs)).filter(
-    (at) => encoding.inputs[at].kind === 'number' && !columns[at].includes(Number.NaN),
+  const sample = rowsOfExamples(examples, evenSample(examples.rows, policy.sample.linear));
+  const free = Array.from(indices(sample.inputs.length)).filter(
+    (at) => encoding.inputs[at].kind === 'number' && !sample.inputs[at].includes(Number.NaN),
   );
-  const data = { x, rows, inputs, outputs: 0, y: new Float64Array() };
-  const points = (inBox ? pointsInBox : pointsBetween)(data, { count, random: new Random(seed), free });
-  return columns.map((_, input) => columnOf(points, inputs, input));
+  return rawPoints(inBox ? pointsInBox : pointsBetween, sample, { count, random: new Random(seed), free });
 }
 
 /** Rows of the table, with some of their inputs drawn anew. Unless `inBox`, most keep most of theirs, and a few keep none. */

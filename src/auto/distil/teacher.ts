@@ -15,6 +15,7 @@ import type { Member } from '../../network/network.ts';
 import type { HeldOut } from '../../training/trainer.ts';
 import { short } from '../../uncertainty/calibrate.ts';
 import type { Outcome } from '../outcome.ts';
+import { rawPoints } from '../probes.ts';
 import type { Sample } from '../study.ts';
 
 /** Points between the rows, and then the rows themselves, as raw columns. */
@@ -23,16 +24,8 @@ export function inputsAround(
   count: number,
   random: Random,
 ): RawColumns {
-  const { inputs, rows } = examples;
-  const free = Array.from(indices(inputs.length)).filter((at) => encoding.inputs[at].kind === 'number');
-  const x = new Float64Array(rows * inputs.length).map(
-    (_, at) => inputs[at % inputs.length][Math.floor(at / inputs.length)],
-  );
-  const points = pointsBetween(
-    { rows, inputs: inputs.length, outputs: 0, x, y: new Float64Array() },
-    { count, random, free },
-  );
-  return inputs.map((_, input) => columnOf(points, inputs.length, input));
+  const free = Array.from(indices(examples.inputs.length)).filter((at) => encoding.inputs[at].kind === 'number');
+  return rawPoints(pointsBetween, examples, { count, random, free });
 }
 
 /** Some raw inputs, with the teacher's predictions as their targets. */

@@ -71,8 +71,6 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
   /** Under noise a lower score is mostly chance, so a broad search is not worth its work. */
   const meetsNoise = (best: Descended) =>
     study.classifies ? !separates && !study.hidden : best.loss > policy.search.closeFit && leavesNoise(best);
-  const isFinal = (best: Descended) =>
-    !study.classifies && data.y.length > valuesPerWeight * best.weights.length && meetsNoise(best);
 
   function isDone(best: Descended, isNoisy: boolean): boolean {
     if (isExact(best) || left <= evenShare / 100) return true;
@@ -108,8 +106,10 @@ export async function search(study: Study, plan: SearchPlan): Promise<Found> {
     study.run.record(history);
     study.show('Searching', best);
     const isNoisy = meetsNoise(best);
-    if (study.run.interruption || isDone(best, isNoisy))
-      return { data, chains: ranked, best, work: spent, isFinal: isFinal(best) };
+    if (study.run.interruption || isDone(best, isNoisy)) {
+      const isFinal = isNoisy && !study.classifies && data.y.length > valuesPerWeight * best.weights.length;
+      return { data, chains: ranked, best, work: spent, isFinal };
+    }
     scores.push(best.score);
     // The weaker half goes over to the leader. The rest keep the search broad.
     chains = ranked.map((chain, rank) =>
